@@ -1,0 +1,91 @@
+/* An allocator's counters, and its part in a collection. */
+#include "heap/bin.h"
+
+/* Freed cells enter a bin too, but the inline path counts them only once, as freed. */
+static ptrdiff_t unreported_bytes(const struct allocator *allocator)
+{
+    return allocator->unreported_bytes +
+           (ptrdiff_t)(allocator->freed_bytes - allocator->reported_freed_bytes);
+}
+
+void allocator_report(struct allocator *allocator)
+{
+    ptrdiff_t bytes = unreported_bytes(allocator);
+    heap.freed_bytes += allocator->freed_bytes - allocator->reported_freed_bytes;
+    allocator->reported_freed_bytes = allocator->freed_bytes;
+    /* A debt stays with the thread, so that the heap's count never falls. */
+    heap.allocated_bytes += bytes > 0 ? (size_t)bytes : 0;
+    allocator->unreported_bytes = bytes > 0 ? 0 : bytes;
+}
+
+size_t allocator_total_bytes(const struct allocator *allocator)
+{
+    if (!allocator)
+        return heap.allocated_bytes;
+    size_t bytes = heap.allocated_bytes + (size_t)unreported_bytes(allocator);
+    FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
+        const struct bin *bin = &allocator->bins[kind][size_class];
+        bytes -= (size_t)(bin->limit - bin->cursor) + bin_listed_bytes(bin);
+    }
+    return bytes;
+}
+
+size_t allocator_total_freed_bytes(const struct allocator *allocator)
+{
+    return heap.freed_bytes + (allocator ? allocator->freed_bytes - allocator->reported_freed_bytes : 0);
+}
+
+void allocator_keep_cells(struct allocator *allocator)
+{
+    FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
+        const struct bin *bin = &allocator->bins[kind][size_class];
+        for (char *cell = bin->cursor; cell != bin->limit; cell += bin->cell_bytes)
+            cell_keep(span_of(cell), cell);
+        /* Stopping at a kept cell ends the walk even if a double free has made a loop. */
+        for (void **cell = bin->list; cell && !(*mark_of(cell) & MARK_REACHED); cell = *cell)
+            cell_keep(span_of(cell), cell);
+    }
+}
+
+static void give_up_list(void *cell)
+{
+    while (cell) {
+        void *next = *(void **)cell;
+        cpu_store_word_and_zero(cell, 0);
+        cell_set_mark(span_of(cell), cell, MARK_FREED);
+        cell = next;
+    }
+}
+
+void allocator_give_up_cells(struct allocator *allocator)
+{
+    FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
+        struct bin *bin = &allocator->bins[kind][size_class];
+        allocator->unreported_bytes -= (bin->limit - bin->cursor) + (ptrdiff_t)bin_listed_bytes(bin);
+        for (char *cell = bin->cursor; cell != bin->limit; cell += bin->cell_bytes)
+            cell_set_mark(span_of(cell), cell, MARK_FREED);
+        give_up_list(bin->list);
+        bin->cursor = bin->limit = bin->list = NULL;
+        bin->list_room_bytes = LIST_LIMIT_BYTES;
+    }
+}
+
+void allocator_give_up_spilled_cells(void)
+{
+    for (unsigned kind = 0; kind < kinds.count; kind++) {
+        for (struct supply *supply = heap.supplies[kind]; supply < heap.supplies[kind] + SIZE_CLASS_COUNT;
+             supply++) {
+            while (supply->spilled) {
+                struct spilled_list *list = supply->spilled;
+                supply->spilled = spilled_next(list);
+                give_up_list(list);
+            }
+        }
+    }
+}
+
+void allocator_forget_spans(struct allocator *allocator)
+{
+    FOR_EACH_OPEN_BIN (allocator, kind, size_class)
+        allocator->bins[kind][size_class].span = NULL;
+}

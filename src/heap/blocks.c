@@ -1,0 +1,170 @@
+#include "heap/blocks.h"
+
+#include <string.h>
+
+/* Requests of up to this many blocks each remember where their search may start. */
+enum {
+    SEARCH_SIZES = 16
+};
+/* Holes too small for a large object stay resident while it goes to fresh memory. They are given
+ * back once they exceed the capacity by this share and this amount. */
+enum {
+    OVERSHOOT_DIVISOR = 16,
+    OVERSHOOT_BLOCKS = 4 * MIB / BLOCK_BYTES
+};
+
+struct block_counts block_counts;
+
+/* No run of n free blocks starts below search_from[n - 1]. */
+static uint32_t search_from[SEARCH_SIZES];
+
+static size_t mapped_blocks(void)
+{
+    return space.bytes / BLOCK_BYTES;
+}
+
+/* The first block in [from, end) that is free, or is not; `end` if there is none. */
+static size_t find_block(size_t from, size_t end, bool free)
+{
+    while (from < end) {
+        uint64_t bits = space.groups[from / GROUP_BLOCKS].free;
+        bits = (free ? bits : ~bits) >> (from % GROUP_BLOCKS);
+        if (bits)
+            return min_size(from + (size_t)__builtin_ctzll(bits), end);
+        from = round_down(from, GROUP_BLOCKS) + GROUP_BLOCKS;
+    }
+    return end;
+}
+
+/* The bits, in `block`'s group, of the blocks from it up to `end`. */
+static uint64_t group_mask(size_t block, size_t end)
+{
+    size_t count = min_size(end - block, GROUP_BLOCKS - block % GROUP_BLOCKS);
+    return (UINT64_MAX >> (GROUP_BLOCKS - count)) << (block % GROUP_BLOCKS);
+}
+
+#define FOR_EACH_GROUP_PART(block, first, end)                                                               \
+    for (size_t(block) = (first); (block) < (end); (block) = round_down(block, GROUP_BLOCKS) + GROUP_BLOCKS)
+
+static size_t count_dirty(size_t first, size_t end)
+{
+    size_t dirty = 0;
+    FOR_EACH_GROUP_PART (block, first, end)
+        dirty +=
+            (size_t)__builtin_popcountll(space.groups[block / GROUP_BLOCKS].dirty & group_mask(block, end));
+    return dirty;
+}
+
+static void add_free(size_t first, size_t end, bool dirty)
+{
+    FOR_EACH_GROUP_PART (block, first, end) {
+        struct block_group *group = &space.groups[block / GROUP_BLOCKS];
+        uint64_t mask = group_mask(block, end);
+        group->free |= mask;
+        group->dirty |= dirty ? mask : 0;
+    }
+    /* They may complete a run that starts a little lower. */
+    uint32_t lowest = (uint32_t)excess(first, SEARCH_SIZES - 1);
+    for (size_t i = 0; i < SEARCH_SIZES; i++)
+        search_from[i] = search_from[i] < lowest ? search_from[i] : lowest;
+}
+
+static bool map_more(size_t count)
+{
+    size_t added = space_extend(count * BLOCK_BYTES);
+    if (added)
+        add_free(max_size(mapped_blocks() - added, 1), mapped_blocks(), false);
+    return added != 0;
+}
+
+bool blocks_map(size_t count)
+{
+    return count < mapped_blocks() || map_more(count + 1 - mapped_blocks());
+}
+
+/* The lowest run of `count` free blocks; failing that, the free blocks at the very end, if any. */
+static size_t find_run(size_t count)
+{
+    size_t end = mapped_blocks();
+    size_t hinted = min_size(count, SEARCH_SIZES);
+    bool passed_hinted_run = false;
+    for (size_t first = search_from[hinted - 1];;) {
+        first = find_block(first, end, true);
+        size_t after = find_block(first, min_size(first + count, end), false);
+        if (!passed_hinted_run)
+            search_from[hinted - 1] = (uint32_t)first;
+        if (after - first == count || after == end)
+            return first;
+        passed_hinted_run |= after - first >= hinted;
+        first = after;
+    }
+}
+
+size_t blocks_take(size_t count, size_t alignment, bool *zeroed)
+{
+    if (block_counts.used + count > block_counts.capacity)
+        return 0;
+    size_t wanted = count + alignment - 1;
+    size_t first;
+    while ((first = find_run(wanted)) + wanted > mapped_blocks())
+        if (!map_more(first + wanted - mapped_blocks()))
+            return 0;
+    size_t base_block = (uintptr_t)space.base / BLOCK_BYTES;
+    first = round_up(base_block + first, alignment) - base_block;
+
+    size_t end = first + count;
+    size_t dirty = count_dirty(first, end);
+    FOR_EACH_GROUP_PART (block, first, end)
+        space.groups[block / GROUP_BLOCKS].free &= ~group_mask(block, end);
+    block_counts.used += count;
+    block_counts.dirty_free -= dirty;
+    *zeroed = dirty == 0;
+    if (dirty < count) {
+        space_prepare(first, count);
+        size_t overshoot = max_size(block_counts.capacity / OVERSHOOT_DIVISOR, OVERSHOOT_BLOCKS);
+        if (block_counts.used + block_counts.dirty_free > block_counts.capacity + overshoot)
+            blocks_release_down_to(block_counts.capacity);
+    }
+    return first;
+}
+
+void blocks_give(size_t first, size_t count)
+{
+    memset(&space.spans[first], 0, count * sizeof(struct span));
+    add_free(first, first + count, true);
+    block_counts.used -= count;
+    block_counts.dirty_free += count;
+}
+
+void blocks_set_capacity(size_t count)
+{
+    block_counts.capacity = max_size(count, block_counts.used);
+    block_counts.peak_capacity = max_size(block_counts.peak_capacity, block_counts.capacity);
+}
+
+static void release_run(size_t first, size_t end, size_t dirty)
+{
+    if (!space_release(first, end - first))
+        return;
+    FOR_EACH_GROUP_PART (block, first, end)
+        space.groups[block / GROUP_BLOCKS].dirty &= ~group_mask(block, end);
+    block_counts.dirty_free -= dirty;
+}
+
+void blocks_release_down_to(size_t resident)
+{
+    size_t end = mapped_blocks();
+    while (end > 1) {
+        size_t surplus =
+            min_size(excess(block_counts.used + block_counts.dirty_free, resident), block_counts.dirty_free);
+        if (!surplus)
+            return;
+        size_t first = end;
+        size_t dirty = 0;
+        while (dirty < surplus && block_is_free(first - 1))
+            dirty += block_is_dirty(--first);
+        if (dirty)
+            release_run(first, end, dirty);
+        end = first - !block_is_free(first - 1);
+    }
+}

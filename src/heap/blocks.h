@@ -1,0 +1,40 @@
+/* The pool of free blocks. Lowest addresses go first, which keeps the top of the heap free to give back.
+ * Every function needs the heap lock. */
+#pragma once
+
+#include "heap/space.h"
+
+/* `used` never exceeds `capacity`, which is the heap's size and is set by the policy. */
+struct block_counts {
+    size_t used;
+    size_t capacity;
+    size_t peak_capacity;
+    size_t dirty_free;
+};
+
+INTERNAL struct block_counts block_counts;
+
+/* The first of `count` blocks, at an address that is a multiple of `alignment` blocks, or 0 if the
+ * capacity or the system does not allow it. */
+size_t blocks_take(size_t count, size_t alignment, bool *zeroed);
+
+/* Their mark bytes must be zero. */
+void blocks_give(size_t first, size_t count);
+
+/* Maps addresses for `count` blocks in all, ahead of their use. */
+bool blocks_map(size_t count);
+
+void blocks_set_capacity(size_t count);
+
+/* Gives back free blocks, highest first, until at most `resident` blocks hold memory. */
+void blocks_release_down_to(size_t resident);
+
+static inline bool block_is_free(size_t block)
+{
+    return space.groups[block / GROUP_BLOCKS].free >> (block % GROUP_BLOCKS) & 1;
+}
+
+static inline bool block_is_dirty(size_t block)
+{
+    return space.groups[block / GROUP_BLOCKS].dirty >> (block % GROUP_BLOCKS) & 1;
+}

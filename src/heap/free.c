@@ -1,0 +1,107 @@
+/* Explicit freeing, and the free lists that pass between threads. */
+#include "heap/bin.h"
+#include "heap/large.h"
+
+static void spill_list(struct allocator *allocator, struct bin *bin, struct supply *supply)
+{
+    struct spilled_list *list = bin->list;
+    if (!list)
+        return;
+    allocator->unreported_bytes -= (ptrdiff_t)bin_listed_bytes(bin);
+    list->room_bytes = bin->list_room_bytes;
+    bin->list = NULL;
+    bin->list_room_bytes = LIST_LIMIT_BYTES;
+
+    lock_acquire(&heap.lock);
+    list->next_granule = supply->spilled ? space_offset(supply->spilled) >> GRANULE_SHIFT : 0;
+    supply->spilled = list;
+    allocator_report(allocator);
+    lock_release(&heap.lock);
+}
+
+bool bin_adopt_list(struct allocator *allocator, struct bin *bin, struct supply *supply)
+{
+    if (!__atomic_load_n(&supply->spilled, __ATOMIC_RELAXED))
+        return false;
+    lock_acquire(&heap.lock);
+    struct spilled_list *list = supply->spilled;
+    if (list)
+        supply->spilled = spilled_next(list);
+    lock_release(&heap.lock);
+    if (!list)
+        return false;
+    bin->list = list;
+    bin->list_room_bytes = list->room_bytes;
+    cpu_store_word_and_zero(list, (uintptr_t)list->link);
+    allocator->unreported_bytes += (ptrdiff_t)bin_listed_bytes(bin);
+    return true;
+}
+
+static void free_small(struct allocator *allocator, struct span *span, char *cell)
+{
+    if (heap_settings.poison) {
+        /* Out of use until the next collection, so that a stale pointer finds the poison. */
+        memset(cell, POISON_BYTE, span->cell_bytes);
+        cell_set_mark(span, cell, MARK_FREED);
+        allocator->freed_bytes += span->cell_bytes;
+        allocator->unreported_bytes -= (ptrdiff_t)span->cell_bytes;
+        return;
+    }
+    struct bin *bin = bin_open(allocator, span->kind, span->size_class);
+    while (!allocator_try_free(allocator, span, cell))
+        spill_list(allocator, bin, &heap.supplies[span->kind][span->size_class]);
+}
+
+void allocator_free(struct allocator *allocator, char *cell)
+{
+    struct span *span = span_of(cell);
+    if (span->size_class == SIZE_CLASS_LARGE)
+        large_free(span);
+    else
+        free_small(allocator, span, cell);
+}
+
+static uint16_t count_free_cells(const struct span *span)
+{
+    uint16_t count = 0;
+    FOR_EACH_CELL (cell, span)
+        count += cell >= span_start(span) + span->frontier && *mark_of(cell) == MARK_NEW;
+    return count;
+}
+
+static void return_span(struct span *span)
+{
+    span->free_cells = count_free_cells(span);
+    if (!span->free_cells)
+        return;
+    lock_acquire(&heap.lock);
+    heap.taken_bytes = excess(heap.taken_bytes, span->free_cells * span->cell_bytes);
+    heap_offer_span(span);
+    lock_release(&heap.lock);
+}
+
+/* The cells never held objects, so they count as neither allocated nor freed. */
+static void free_window(struct allocator *allocator, struct bin *bin)
+{
+    for (; bin->cursor != bin->limit; bin->cursor += bin->cell_bytes) {
+        allocator->freed_bytes -= bin->cell_bytes;
+        free_small(allocator, span_of(bin->cursor), bin->cursor);
+    }
+}
+
+void allocator_retire(struct allocator *allocator)
+{
+    FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
+        struct bin *bin = &allocator->bins[kind][size_class];
+        struct supply *supply = &heap.supplies[kind][size_class];
+        spill_list(allocator, bin, supply);
+        free_window(allocator, bin);
+        spill_list(allocator, bin, supply);
+        if (bin->span)
+            return_span(bin->span);
+        bin->span = NULL;
+    }
+    lock_acquire(&heap.lock);
+    allocator_report(allocator);
+    lock_release(&heap.lock);
+}

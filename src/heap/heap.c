@@ -1,0 +1,39 @@
+#include "heap/heap.h"
+
+struct heap heap;
+
+/* Cleared memory should still be in the first-level cache when it is used. */
+struct heap_settings heap_settings = {.window_bytes = 2 * KIB};
+
+struct span *heap_take_span(unsigned kind, unsigned size_class)
+{
+    struct supply *supply = &heap.supplies[kind][size_class];
+    const struct size_class *sizes = &size_classes[size_class];
+    if (supply->first_partial_block) {
+        struct span *span = &space.spans[supply->first_partial_block];
+        supply->first_partial_block = span->next_block;
+        heap.partial_free_bytes -= span->free_cells * span->cell_bytes;
+        heap.taken_bytes += span->free_cells * span->cell_bytes;
+        return span;
+    }
+    bool zeroed;
+    size_t block = blocks_take(sizes->span_blocks, 1, &zeroed);
+    if (!block)
+        return NULL;
+    heap.taken_bytes += (size_t)sizes->span_blocks * BLOCK_BYTES;
+    span_format(&space.spans[block], kind, size_class, sizes->cell_bytes, zeroed);
+    return &space.spans[block];
+}
+
+void heap_offer_span(struct span *span)
+{
+    struct supply *supply = &heap.supplies[span->kind][span->size_class];
+    uint32_t block = (uint32_t)span_block(span);
+    span->next_block = 0;
+    if (supply->first_partial_block)
+        space.spans[supply->last_partial_block].next_block = block;
+    else
+        supply->first_partial_block = block;
+    supply->last_partial_block = block;
+    heap.partial_free_bytes += span->free_cells * span->cell_bytes;
+}

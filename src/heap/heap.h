@@ -1,0 +1,51 @@
+/* What all threads allocate from: spans with free cells, spilled free lists and free blocks. */
+#pragma once
+
+#include "events/events.h"
+#include "heap/blocks.h"
+#include "heap/kind.h"
+#include "os/lock.h"
+
+/* Unused memory of one kind and size class. */
+struct supply {
+    uint32_t first_partial_block; /* spans with free cells, in address order */
+    uint32_t last_partial_block;
+    void *spilled; /* free lists that grew too long for their thread */
+};
+
+/* Guarded by `lock`, as the block pool is. Threads take it only where they cannot be stopped,
+ * so the collector always finds it free. The counters are also read without it. */
+struct heap {
+    struct lock lock;
+    size_t partial_free_bytes;
+    size_t taken_bytes;     /* since the last collection, less large objects freed since */
+    size_t allocated_bytes; /* ever, as far as threads have reported */
+    size_t freed_bytes;     /* likewise, by explicit frees */
+    struct supply supplies[KIND_LIMIT][SIZE_CLASS_COUNT] CACHE_ALIGNED;
+};
+
+INTERNAL struct heap heap;
+
+/* Fixed at start-up. */
+struct heap_settings {
+    bool poison;
+    size_t window_bytes; /* the most that a thread takes for itself at once */
+};
+
+INTERNAL struct heap_settings heap_settings;
+
+enum {
+    POISON_BYTE = 0xDB
+};
+
+/* A span to allocate from, or NULL if the heap is full. This and the next need the lock. */
+struct span *heap_take_span(unsigned kind, unsigned size_class);
+
+/* Offers a span's free cells beyond its frontier to the next thread that needs its class. */
+void heap_offer_span(struct span *span);
+
+static inline struct heap_summary heap_summary(void)
+{
+    return (struct heap_summary){excess(block_counts.used * BLOCK_BYTES, heap.partial_free_bytes),
+                                 block_counts.capacity * BLOCK_BYTES};
+}

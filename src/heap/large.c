@@ -1,0 +1,69 @@
+#include "heap/large.h"
+
+#include <string.h>
+
+/* Fresh blocks are zero already, and stay out of memory until the program touches them. */
+static void clear_dirty_blocks(const struct span *span)
+{
+    size_t first = span_block(span);
+    size_t end = first + span_blocks(span);
+    char *object_end = span_start(span) + span->cell_bytes;
+    for (size_t block = first; block < end; block++) {
+        char *start = space.base + block * BLOCK_BYTES;
+        size_t bytes = 0;
+        for (; block < end && block_is_dirty(block); block++)
+            bytes += BLOCK_BYTES;
+        if (bytes)
+            memset(start, 0, min_size(bytes, (size_t)(object_end - start)));
+    }
+}
+
+void *large_allocate(unsigned kind, size_t bytes, size_t alignment)
+{
+    bytes = round_up(bytes, GRANULE_BYTES);
+    bool zeroed;
+    lock_acquire(&heap.lock);
+    size_t block = blocks_take(blocks_for(bytes), max_size(alignment / BLOCK_BYTES, 1), &zeroed);
+    if (block) {
+        heap.taken_bytes += round_up(bytes, BLOCK_BYTES);
+        heap.allocated_bytes += bytes;
+    }
+    lock_release(&heap.lock);
+    if (!block)
+        return NULL;
+
+    struct span *span = &space.spans[block];
+    span_format(span, kind, SIZE_CLASS_LARGE, bytes, zeroed);
+    if (span->cleared && !zeroed)
+        clear_dirty_blocks(span);
+    span->frontier = 1;
+    return span_start(span);
+}
+
+void large_free(struct span *span)
+{
+    size_t blocks = span_blocks(span);
+    if (heap_settings.poison)
+        memset(span_start(span), POISON_BYTE, blocks * BLOCK_BYTES);
+    if (span->has_marks)
+        *mark_of(span_start(span)) = MARK_NEW;
+    lock_acquire(&heap.lock);
+    heap.freed_bytes += span->cell_bytes;
+    heap.taken_bytes = excess(heap.taken_bytes, blocks * BLOCK_BYTES);
+    blocks_give(span_block(span), blocks);
+    lock_release(&heap.lock);
+}
+
+bool large_grow_in_place(struct span *span, size_t bytes)
+{
+    if (blocks_for(bytes) != span_blocks(span))
+        return false;
+    size_t added_bytes = excess(round_up(bytes, GRANULE_BYTES), span->cell_bytes);
+    if (span->cleared)
+        memset(span_start(span) + span->cell_bytes, 0, added_bytes);
+    span->cell_bytes += added_bytes;
+    lock_acquire(&heap.lock);
+    heap.allocated_bytes += added_bytes;
+    lock_release(&heap.lock);
+    return true;
+}

@@ -1,0 +1,48 @@
+#include "os/lock.h"
+
+#include "os/clock.h"
+#include "os/cpu.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* About the cost of sleeping and being woken. */
+enum {
+    SPINS_BEFORE_SLEEP = 100
+};
+/* Bounds the delay from a missed wake-up. */
+#define FIRST_SLEEP_NS (NS_PER_MS / 2)
+/* Long enough that thousands of waiters cost little. */
+#define LATER_SLEEP_NS (20 * NS_PER_MS)
+
+bool os_wait(atomic_uint *word, unsigned expected, uint64_t timeout_ns)
+{
+    int saved_errno = errno;
+    struct timespec timeout = {(time_t)(timeout_ns / NS_PER_S), (long)(timeout_ns % NS_PER_S)};
+    long result = syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected,
+                          timeout_ns == OS_FOREVER ? NULL : &timeout, NULL, 0);
+    bool timed_out = result < 0 && errno == ETIMEDOUT;
+    errno = saved_errno;
+    return !timed_out;
+}
+
+void os_wake(atomic_uint *word, int threads)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, threads, NULL, NULL, 0);
+}
+
+bool lock_wait(struct lock *lock)
+{
+    for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
+        cpu_relax();
+        if (!atomic_load_explicit(&lock->held, memory_order_relaxed) && lock_try(lock))
+            return true;
+    }
+    atomic_fetch_add(&lock->waiters, 1);
+    if (!os_wait(&lock->held, 1, FIRST_SLEEP_NS))
+        os_wait(&lock->held, 1, LATER_SLEEP_NS);
+    atomic_fetch_sub(&lock->waiters, 1);
+    return lock_try(lock);
+}

@@ -1,0 +1,15 @@
+/* The static data of the program and its libraries. */
+#pragma once
+
+#include <stddef.h>
+
+/* Runs `body` while no library can be loaded or unloaded, and no other thread holds the loader's list. */
+void os_with_modules_frozen(void (*body)(void *context), void *context);
+
+/* Visits each writable segment, less the part that is read-only after relocation.
+ * The program's own name is empty. */
+void os_visit_static_data(void (*visit)(const char *name, const char *start, const char *end, void *context),
+                          void *context);
+
+/* Visits each module that has thread-local variables. */
+void os_visit_tls_modules(void (*visit)(size_t id, size_t bytes, void *context), void *context);

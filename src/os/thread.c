@@ -1,0 +1,144 @@
+#include "os/thread.h"
+
+#include "os/mappings.h"
+#include "os/memory.h"
+
+#include <errno.h>
+#include <string.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+/* Clients' mark procedures run on helpers, and glibc takes static thread-local data out of it too. */
+#define HELPER_STACK_BYTES (1 * MIB)
+
+extern void *__libc_stack_end; /* NOLINT(bugprone-reserved-identifier) */
+
+pid_t os_process_id(void)
+{
+    return getpid();
+}
+
+pid_t os_thread_id(void)
+{
+    return gettid();
+}
+
+static bool ask_libc_for_stack(struct os_thread *thread)
+{
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(thread->handle, &attributes) != 0)
+        return false;
+    void *low;
+    size_t bytes;
+    pthread_attr_getstack(&attributes, &low, &bytes);
+    pthread_attr_destroy(&attributes);
+    const char *high = (const char *)low + bytes;
+    if (thread->stack_high >= (const char *)low && thread->stack_high <= high)
+        return false;
+    thread->stack_low = low;
+    thread->stack_high = high;
+    return true;
+}
+
+void os_describe_this_thread(struct os_thread *thread)
+{
+    *thread = (struct os_thread){pthread_self(), os_thread_id(), __libc_stack_end, __libc_stack_end, true};
+    /* For the first thread libc would parse /proc, which is slow and may be missing. */
+    if (thread->id == os_process_id() && os_stack_contains(thread, __builtin_frame_address(0)))
+        return;
+    thread->stack_grows = !ask_libc_for_stack(thread);
+}
+
+bool os_stack_contains(struct os_thread *thread, const char *address)
+{
+    if (address > thread->stack_high)
+        return false;
+    /* The kernel keeps a gap below a growing stack, so nothing else is joined to it. */
+    if (address < thread->stack_low && thread->stack_grows && os_is_mapped(address, thread->stack_high))
+        thread->stack_low = address;
+    return address >= thread->stack_low;
+}
+
+const char *os_stack_lowest(const struct os_thread *thread)
+{
+    return thread->stack_grows ? os_mapped_start(thread->stack_low) : thread->stack_low;
+}
+
+const char *os_alternate_stack_end(void)
+{
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_ONSTACK))
+        return NULL;
+    return (const char *)stack.ss_sp + stack.ss_size;
+}
+
+static void never_run(void)
+{
+}
+
+uintptr_t os_fiber_return_address(void)
+{
+    static uintptr_t address;
+    static uintptr_t stack[16];
+    static ucontext_t context;
+    if (!address) {
+        context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+        makecontext(&context, never_run, 0);
+        address = *(uintptr_t *)context.uc_mcontext.gregs[REG_RSP];
+    }
+    return address;
+}
+
+bool os_handle_signal(int signal, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    /* sigfillset would leave out the signal that cancels threads. */
+    memset(&action.sa_mask, 0xFF, sizeof action.sa_mask);
+    return sigaction(signal, &action, NULL) == 0;
+}
+
+void os_unblock_signal(int signal)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, signal);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
+void os_block_all_signals(sigset_t *previous)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, previous);
+}
+
+void os_restore_signals(const sigset_t *previous)
+{
+    pthread_sigmask(SIG_SETMASK, previous, NULL);
+}
+
+bool os_signal_thread(const struct os_thread *thread, int signal)
+{
+    return tgkill(getpid(), thread->id, signal) == 0 || errno != ESRCH;
+}
+
+bool os_start_helper(void *(*body)(void *), void *argument, const char *name)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
+    sigset_t previous;
+    os_block_all_signals(&previous);
+    pthread_t helper;
+    int error = pthread_create(&helper, &attributes, body, argument);
+    if (error == EINVAL)
+        error = pthread_create(&helper, NULL, body, argument);
+    os_restore_signals(&previous);
+    pthread_attr_destroy(&attributes);
+    if (error)
+        return false;
+    pthread_setname_np(helper, name);
+    pthread_detach(helper);
+    return true;
+}

@@ -1,0 +1,49 @@
+/* Threads, their stacks, and the signal that stops them. */
+#pragma once
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* The numbers that Boehm's clients leave alone. */
+enum {
+    OS_DEFAULT_STOP_SIGNAL = SIGPWR,
+    OS_DEFAULT_RESTART_SIGNAL = SIGXCPU
+};
+
+struct os_thread {
+    pthread_t handle;
+    pid_t id;
+    /* The stack that the system gave it. The first thread's grows, so its low end is only the
+     * lowest address seen so far. */
+    const char *stack_low;
+    const char *stack_high;
+    bool stack_grows;
+};
+
+pid_t os_process_id(void);
+pid_t os_thread_id(void);
+void os_describe_this_thread(struct os_thread *thread);
+
+bool os_stack_contains(struct os_thread *thread, const char *address);
+const char *os_stack_lowest(const struct os_thread *thread);
+
+/* The end of the alternate signal stack if the caller is running on it, else NULL. */
+const char *os_alternate_stack_end(void);
+
+/* The return address that makecontext leaves at the cold end of every stack that it prepares. */
+uintptr_t os_fiber_return_address(void);
+
+/* The handler runs with all signals blocked, and must keep errno. */
+bool os_handle_signal(int signal, void (*handler)(int));
+void os_unblock_signal(int signal);
+void os_block_all_signals(sigset_t *previous);
+void os_restore_signals(const sigset_t *previous);
+
+/* False if the thread no longer exists. */
+bool os_signal_thread(const struct os_thread *thread, int signal);
+
+/* Starts a detached thread that takes no signals. */
+bool os_start_helper(void *(*body)(void *), void *argument, const char *name);

@@ -1,0 +1,34 @@
+/* A hash table keyed by address, in memory that the collector does not scan.
+ * Entries lie packed in one array, so a collection can filter them in a single pass. */
+#pragma once
+
+#include "os/buffer.h"
+
+#include <stdint.h>
+
+/* The start of every entry. */
+struct map_entry {
+    void *key;
+    uint32_t next; /* in its bucket; an index plus one, or 0 */
+    uint32_t tag;  /* the user's */
+};
+
+/* Zero but for `entry_bytes` is empty. Adding and removing move entries. */
+struct address_map {
+    size_t entry_bytes;
+    uint32_t count;
+    unsigned bucket_bits;
+    struct buffer entries;
+    struct buffer buckets;
+};
+
+void *address_map_find(const struct address_map *map, const void *key);
+
+/* The key must be absent. The rest of the new entry is left to the caller; NULL if there is no memory. */
+void *address_map_add(struct address_map *map, void *key);
+
+/* False if the key was absent. */
+bool address_map_remove(struct address_map *map, const void *key);
+
+/* After the user has dropped entries by packing the array and lowering `count`. */
+void address_map_reindex(struct address_map *map);

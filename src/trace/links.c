@@ -1,0 +1,51 @@
+#include "trace/links.h"
+
+#include "trace/marker.h"
+
+struct address_map short_links = {.entry_bytes = sizeof(struct link)};
+struct address_map long_links = {.entry_bytes = sizeof(struct link)};
+
+enum link_result links_add(struct address_map *links, void **word, const void *target)
+{
+    struct link *link = address_map_find(links, word);
+    enum link_result result = link ? LINK_EXISTS : LINK_DONE;
+    if (!link)
+        link = address_map_add(links, word);
+    if (!link)
+        return LINK_NO_MEMORY;
+    link->target = target;
+    return result;
+}
+
+enum link_result links_move(struct address_map *links, void **word, void **new_word)
+{
+    const struct link *link = address_map_find(links, word);
+    if (!link)
+        return LINK_MISSING;
+    if (new_word == word)
+        return LINK_DONE;
+    if (address_map_find(links, new_word))
+        return LINK_EXISTS;
+    /* The removal makes the room, so the addition cannot fail. */
+    const void *target = link->target;
+    address_map_remove(links, word);
+    return links_add(links, new_word, target);
+}
+
+void links_clear_dead(struct address_map *links, bool final)
+{
+    struct link *all = links->entries.data;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < links->count; i++) {
+        void **word = all[i].entry.key;
+        if (final && is_unreached(word))
+            continue;
+        if (is_unreached(all[i].target))
+            *word = NULL;
+        else
+            all[kept++] = all[i];
+    }
+    links->count = kept;
+    if (final && all)
+        address_map_reindex(links);
+}

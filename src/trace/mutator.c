@@ -1,0 +1,119 @@
+#include "trace/mutator.h"
+
+#include "os/memory.h"
+#include "os/output.h"
+#include "trace/world.h"
+
+#include <limits.h>
+
+struct world world = {.stop_signal = OS_DEFAULT_STOP_SIGNAL};
+THREAD_LOCAL struct mutator *current_mutator;
+THREAD_LOCAL unsigned collector_lock_depth;
+
+static pthread_key_t exit_key;
+
+bool collector_lock_wait(void)
+{
+    /* The holder may be waiting for this thread, whose stop signal the program may have blocked. */
+    if (current_mutator && !current_mutator->unstoppable)
+        mutator_poll(current_mutator);
+    return lock_wait(&world.lock);
+}
+
+/* Other keys' destructors may use the heap, so this one waits for the last round. */
+static void detach_at_exit(void *round)
+{
+    if ((uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS)
+        pthread_setspecific(exit_key, (void *)((uintptr_t)round + 1));
+    else
+        mutator_detach();
+}
+
+void mutators_init(void)
+{
+    if (pthread_key_create(&exit_key, detach_at_exit) != 0)
+        os_fatal("cannot start: the program has used up its thread-specific keys");
+}
+
+static void unlink_mutator(const struct mutator *mutator)
+{
+    *(mutator->previous ? &mutator->previous->next : &world.mutators) = mutator->next;
+    if (mutator->next)
+        mutator->next->previous = mutator->previous;
+}
+
+struct mutator *mutator_attach(void)
+{
+    struct mutator *self = os_map(sizeof *self);
+    if (!self)
+        return NULL;
+    os_describe_this_thread(&self->thread);
+    self->stack_end = (char *)self->thread.stack_high;
+    self->announced_stack_end = &self->stack_end;
+    if (!pthread_getspecific(exit_key))
+        pthread_setspecific(exit_key, (void *)1);
+    os_unblock_signal(world.stop_signal);
+
+    collector_lock();
+    world_forget_thread(self->thread.id);
+    self->next = world.mutators;
+    if (self->next)
+        self->next->previous = self;
+    world.mutators = self;
+    current_mutator = self;
+    collector_unlock();
+    return self;
+}
+
+void mutator_discard(struct mutator *mutator)
+{
+    allocator_retire(&mutator->allocator);
+    unlink_mutator(mutator);
+    os_unmap(mutator, sizeof *mutator);
+}
+
+void mutator_detach(void)
+{
+    struct mutator *self = current_mutator;
+    if (!self)
+        return;
+    collector_lock();
+    current_mutator = NULL;
+    SIGNAL_FENCE();
+    mutator_discard(self);
+    collector_unlock();
+}
+
+/* The world cannot be stopped here: fork takes locks that a stopped thread may hold. */
+void mutators_before_fork(void)
+{
+    collector_lock();
+    lock_acquire(&heap.lock);
+}
+
+/* Bins that were caught in the middle of a refill cannot be trusted, and are left to become garbage. */
+static void drop_other_mutators(void)
+{
+    for (struct mutator *each = world.mutators, *next; each; each = next) {
+        next = each->next;
+        if (each == current_mutator)
+            continue;
+        if (!each->unstoppable)
+            allocator_give_up_cells(&each->allocator);
+        unlink_mutator(each);
+        os_unmap(each, sizeof *each);
+    }
+}
+
+void mutators_after_fork(bool in_child)
+{
+    if (in_child) {
+        lock_forget_waiters(&world.lock);
+        lock_forget_waiters(&heap.lock);
+        drop_other_mutators();
+        if (current_mutator)
+            current_mutator->thread.id = os_thread_id();
+    }
+    lock_release(&heap.lock);
+    collector_unlock();
+}

@@ -1,0 +1,81 @@
+/* The threads that use the heap, and the lock under which it is collected. */
+#pragma once
+
+#include "heap/allocator.h"
+#include "os/thread.h"
+
+enum mutator_state {
+    MUTATOR_RUNNING,
+    MUTATOR_STOP_REQUESTED,
+    MUTATOR_STOPPED,
+    MUTATOR_BLOCKED,      /* has promised not to touch the heap, so it need not be stopped */
+    MUTATOR_BLOCKED_HELD, /* and may not leave that state for now */
+    MUTATOR_GONE,         /* ended without detaching */
+};
+
+/* Where a thread that is not running has its registers and its innermost frame. */
+struct stack_position {
+    const char *pointer;
+    const char *alternate_end; /* set if that is on its alternate signal stack */
+};
+
+struct mutator {
+    struct allocator allocator;
+    atomic_uint state;
+    volatile bool unstoppable;
+    struct stack_position position; /* written by the thread before it leaves the running state */
+
+    /* The rest is guarded by the collector lock. */
+    bool suspended;  /* by the program; it stays stopped when the world resumes */
+    bool registered; /* the program asked for it to be attached */
+    /* Where the program keeps the cold end of the stack that it says the thread is on. */
+    char **announced_stack_end;
+    char *stack_end;
+    struct os_thread thread;
+    struct mutator *next, *previous;
+};
+
+struct world {
+    struct lock lock; /* the collector lock */
+    struct mutator *mutators;
+    int stop_signal;
+    atomic_uint resumptions;
+};
+
+INTERNAL struct world world;
+INTERNAL THREAD_LOCAL struct mutator *current_mutator;
+INTERNAL THREAD_LOCAL unsigned collector_lock_depth;
+
+#define FOR_EACH_MUTATOR(each) for (struct mutator * (each) = world.mutators; (each); (each) = (each)->next)
+
+/* Waits briefly for the collector lock, and says whether it got it. */
+bool collector_lock_wait(void);
+
+/* Excludes collections, and guards roots, weak tables, the list of threads and all settings.
+ * It nests, so a callback may use the interface that called it. */
+static inline void collector_lock(void)
+{
+    if (!collector_lock_depth && UNLIKELY(!lock_try(&world.lock)))
+        while (!collector_lock_wait())
+            continue;
+    collector_lock_depth++;
+}
+
+static inline void collector_unlock(void)
+{
+    if (!--collector_lock_depth)
+        lock_release(&world.lock);
+}
+
+void mutators_init(void);
+
+/* Attaches the calling thread until it ends or detaches. NULL if there is no memory for that. */
+struct mutator *mutator_attach(void);
+void mutator_detach(void);
+
+/* Forgets a thread that no longer exists. Needs the collector lock. */
+void mutator_discard(struct mutator *mutator);
+
+/* Around fork. The child keeps only the forking thread. */
+void mutators_before_fork(void);
+void mutators_after_fork(bool in_child);

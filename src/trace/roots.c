@@ -1,0 +1,104 @@
+#include "trace/roots.h"
+
+#include "os/modules.h"
+
+struct roots roots = {.scan_static_data = true};
+
+struct walk {
+    range_visitor visit;
+    void *context;
+    const char *cursor;
+};
+
+static void skip_exclusion(const char *start, const char *end, void *context)
+{
+    struct walk *walk = context;
+    if (start > walk->cursor)
+        walk->visit(walk->cursor, start, walk->context);
+    if (end > walk->cursor)
+        walk->cursor = end;
+}
+
+static void visit_unless_excluded(const char *start, const char *end, void *context)
+{
+    struct walk *walk = context;
+    walk->cursor = start;
+    range_set_visit(&roots.excluded, end, skip_exclusion, walk);
+    if (walk->cursor < end)
+        walk->visit(walk->cursor, end, walk->context);
+}
+
+static void visit_segment(const char *module, const char *start, const char *end, void *walk)
+{
+    if (!roots.wants_segment || roots.wants_segment(module, (void *)start, (size_t)(end - start)))
+        visit_unless_excluded(start, end, walk);
+}
+
+void roots_visit_static_data(range_visitor visit, void *context)
+{
+    if (roots.scan_static_data)
+        os_visit_static_data(visit_segment, &(struct walk){visit, context, NULL});
+}
+
+void roots_visit_registered(range_visitor visit, void *context)
+{
+    range_set_visit(&roots.registered, (const char *)UINTPTR_MAX, visit_unless_excluded,
+                    &(struct walk){visit, context, NULL});
+}
+
+struct search {
+    const char *address;
+    const char *end;
+};
+
+static void note_if_around(const char *start, const char *end, void *context)
+{
+    struct search *search = context;
+    if (start <= search->address && search->address < end && end > search->end)
+        search->end = end;
+}
+
+const char *roots_registered_end(const char *address)
+{
+    struct search search = {address, NULL};
+    range_set_visit(&roots.registered, address + 1, note_if_around, &search);
+    return search.end;
+}
+
+bool roots_static_data_contains(const char *address)
+{
+    struct search search = {address, NULL};
+    roots_visit_static_data(note_if_around, &search);
+    return search.end != NULL;
+}
+
+static void push_heap_roots(struct marker *marker)
+{
+    FOR_EACH_SPAN (span) {
+        const struct kind *kind = &kinds.entries[span->kind];
+        if (!kind->uncollectable && !kind->keeps_referents)
+            continue;
+        FOR_EACH_CELL (cell, span) {
+            if (!cell_is_dead(span, cell))
+                continue;
+            if (kind->uncollectable)
+                marker_mark(marker, (uintptr_t)cell);
+            else
+                marker_scan_object(marker, cell);
+        }
+    }
+}
+
+static void push_range(const char *start, const char *end, void *marker)
+{
+    marker_push_range(marker, start, end);
+}
+
+void roots_push(struct marker *marker)
+{
+    if (roots.push_client_roots)
+        roots.push_client_roots(marker);
+    roots_visit_static_data(push_range, marker);
+    roots_visit_registered(push_range, marker);
+    push_heap_roots(marker);
+}

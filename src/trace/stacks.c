@@ -1,0 +1,101 @@
+#include "trace/stacks.h"
+
+#include "os/modules.h"
+#include "os/tls.h"
+#include "trace/mutator.h"
+#include "trace/roots.h"
+
+static void scan(const char *start, const char *end, void *marker)
+{
+    marker_scan_stack(marker, start, end);
+}
+
+/* For a thread that has left its own stack at an unknown depth. */
+static void scan_own_stack_below(struct marker *marker, const struct mutator *mutator, const char *end)
+{
+    os_visit_touched(os_stack_lowest(&mutator->thread), end, scan, marker);
+}
+
+/* A fiber's stack may be a local array, and then there are live frames below it. */
+static bool holds_a_fiber(const char *start, const char *end)
+{
+    uintptr_t sign = os_fiber_return_address();
+    for (const uintptr_t *word = (const uintptr_t *)start; (const char *)(word + 1) <= end; word++)
+        if (*word == sign)
+            return true;
+    return false;
+}
+
+/* The cold end of a stack that nobody has announced, or failing that of the memory around it. */
+static const char *guess_stack_end(const char *pointer)
+{
+    const char *cell = cell_around(pointer);
+    if (cell)
+        return cell + span_of(cell)->cell_bytes;
+    const char *start;
+    const char *end = roots_registered_end(pointer);
+    if (!end)
+        os_mapping_around(pointer, &start, &end);
+    return end;
+}
+
+/* The end of the stack that the program says the thread is on, unless that is its own. */
+static const char *announced_fiber_end(struct mutator *mutator)
+{
+    const char *end = *mutator->announced_stack_end;
+    return end && !os_stack_contains(&mutator->thread, end) ? end : NULL;
+}
+
+static void scan_interrupted_fiber(struct marker *marker, const char *end)
+{
+    const char *start = cell_around(end - 1);
+    const char *mapping_end;
+    if (os_readable_end(end - 1, end) != end)
+        return;
+    if (!start)
+        os_mapping_around(end - 1, &start, &mapping_end);
+    os_visit_touched(start, end, scan, marker);
+}
+
+static void scan_stacks_of(struct marker *marker, struct mutator *mutator)
+{
+    const char *pointer = mutator->position.pointer;
+    const char *own_end = mutator->thread.stack_high;
+    if (mutator->position.alternate_end) {
+        scan(pointer, mutator->position.alternate_end, marker);
+        scan_own_stack_below(marker, mutator, own_end);
+        const char *fiber_end = announced_fiber_end(mutator);
+        if (fiber_end)
+            scan_interrupted_fiber(marker, fiber_end);
+        return;
+    }
+    if (os_stack_contains(&mutator->thread, pointer)) {
+        scan(pointer, own_end, marker);
+        if (holds_a_fiber(pointer, own_end))
+            scan_own_stack_below(marker, mutator, pointer);
+        return;
+    }
+    /* A program that announces its switches also answers for the stacks that it parks. */
+    const char *fiber_end = announced_fiber_end(mutator);
+    if (fiber_end > pointer && os_readable_end(pointer, fiber_end) == fiber_end) {
+        scan(pointer, fiber_end, marker);
+        return;
+    }
+    scan(pointer, guess_stack_end(pointer), marker);
+    scan_own_stack_below(marker, mutator, own_end);
+}
+
+static void scan_module_tls(size_t module_id, size_t bytes, void *marker)
+{
+    FOR_EACH_MUTATOR (mutator)
+        os_visit_dynamic_tls(&mutator->thread, module_id, bytes, scan, marker);
+}
+
+void stacks_scan(struct marker *marker)
+{
+    FOR_EACH_MUTATOR (mutator) {
+        scan_stacks_of(marker, mutator);
+        os_visit_static_tls(&mutator->thread, scan, marker);
+    }
+    os_visit_tls_modules(scan_module_tls, marker);
+}
