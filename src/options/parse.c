@@ -1,0 +1,146 @@
+/* Splits a list into options and values. Commas, semicolons and white space all separate. */
+#include "options/refusal.h"
+#include "options/size.h"
+#include "options/value.h"
+
+static bool is_separator(char character)
+{
+    return character == ',' || character == ';' || character_is_space(character);
+}
+
+static bool is_in_word(char character)
+{
+    return !is_separator(character);
+}
+
+static bool is_in_key(char character)
+{
+    return is_in_word(character) && character != '=' && character != ':';
+}
+
+static bool is_quote(char character)
+{
+    return character == '"' || character == '\'';
+}
+
+/* Leaves `rest` alone and returns NULL unless it begins with an option's name. */
+static const struct option_declaration *take_option(struct text *rest)
+{
+    for (const struct option_declaration *option = option_table; option->key; option++) {
+        if (option->openj9_prefix && text_take_name(rest, option->openj9_prefix))
+            return option;
+    }
+    struct text after = *rest;
+    text_take_character(&after, '-');
+    text_take_character(&after, '-');
+    const struct option_declaration *option = option_named(text_take_while(&after, is_in_key));
+    if (option)
+        *rest = after;
+    return option;
+}
+
+static bool refuse_unknown(struct text rest, const struct option_declaration *previous,
+                           struct options_error *error)
+{
+    struct text word = text_take_while(&rest, is_in_word);
+    refuse_text(error, "option", word, "is unknown; ");
+    if (previous && previous->kind == OPTION_FILE)
+        refuse_further(error, "put a file name with spaces or commas in quotes, or ");
+    for (const struct option_declaration *option = option_table; option->key; option++) {
+        refuse_further(error, "%s%s", option == option_table ? "choose from " : ", ", option->key);
+    }
+    return false;
+}
+
+/* `rest` begins just after the opening quote. */
+static bool take_quoted(struct text *rest, char quote, struct text *inside)
+{
+    inside->start = rest->start;
+    while (text_length(*rest) > 0) {
+        inside->end = rest->start;
+        if (!text_take_character(rest, quote))
+            rest->start++;
+        else if (!text_take_character(rest, quote))
+            return true;
+    }
+    return false;
+}
+
+/* A number may run over a separator: "2 GB" is one value, and "1,5g" must be refused as one. */
+static struct text take_number(struct text *rest)
+{
+    struct text value = text_take_while(rest, is_in_word);
+    while (text_length(value) > 0 && character_is_digit(value.end[-1])) {
+        struct text after = *rest;
+        if (!text_take_character(&after, ','))
+            text_take_while(&after, character_is_space);
+        struct text word = text_take_while(&after, is_in_word);
+        if (!size_is_unit(word) && !character_is_digit(text_first(word)))
+            break;
+        value.end = word.end;
+        *rest = after;
+    }
+    return value;
+}
+
+static bool begins_with_option(struct text rest)
+{
+    return take_option(&rest) != NULL;
+}
+
+static bool begins_with_switch_value(struct text rest)
+{
+    bool enabled = false;
+    return switch_read(text_take_while(&rest, is_in_word), &enabled);
+}
+
+static bool take_value(struct options *options, const struct option_declaration *option, struct text *rest,
+                       struct options_error *error)
+{
+    struct text gap = text_take_while(rest, character_is_space);
+    if (text_take_character(rest, '=') || text_take_character(rest, ':'))
+        gap = text_take_while(rest, character_is_space);
+    else if (option->kind == OPTION_SWITCH && !begins_with_switch_value(*rest))
+        return option_set(options, option, text_of("on"), '\0', error);
+
+    struct text value = {rest->start, rest->start};
+    /* In "log= verify" the file name was left out. */
+    if (text_length(gap) > 0 && begins_with_option(*rest))
+        return option_set(options, option, value, '\0', error);
+
+    char quote = text_first(*rest);
+    if (is_quote(quote)) {
+        rest->start++;
+        if (!take_quoted(rest, quote, &value))
+            return refuse(error, "the value of %s has no closing quote; add %c after it", option->key, quote);
+        return option_set(options, option, value, quote, error);
+    }
+    bool numeric = option->kind == OPTION_SIZE || option->kind == OPTION_COUNT;
+    value = numeric ? take_number(rest) : text_take_while(rest, is_in_word);
+    return option_set(options, option, value, '\0', error);
+}
+
+/* Environment files that no shell reads, such as Docker's, leave the quotes around the list. */
+static struct text without_outer_quotes(struct text list)
+{
+    if (text_length(list) >= 2 && is_quote(*list.start) && list.end[-1] == *list.start)
+        return (struct text){list.start + 1, list.end - 1};
+    return list;
+}
+
+bool options_parse(struct options *options, const char *text, struct options_error *error)
+{
+    struct text rest = without_outer_quotes(text_trimmed(text_of(text)));
+    const struct option_declaration *previous = NULL;
+    for (;;) {
+        text_take_while(&rest, is_separator);
+        if (text_length(rest) == 0)
+            return true;
+        const struct option_declaration *option = take_option(&rest);
+        if (!option)
+            return refuse_unknown(rest, previous, error);
+        if (!take_value(options, option, &rest, error))
+            return false;
+        previous = option;
+    }
+}

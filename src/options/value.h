@@ -1,0 +1,11 @@
+/* Reads one option's value, once its extent is known. */
+#pragma once
+
+#include "options/table.h"
+
+/* `quote` is the character that enclosed the value and is doubled inside it, or zero. */
+bool option_set(struct options *options, const struct option_declaration *option, struct text value,
+                char quote, struct options_error *error);
+
+/* Reads on, off, yes, no, true, false, 1 or 0. */
+bool switch_read(struct text word, bool *enabled);
