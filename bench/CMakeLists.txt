@@ -1,0 +1,31 @@
+# Each benchmark is one source, built once for each allocator as NAME-VARIANT.
+
+find_package(Threads REQUIRED)
+find_library(BENCH_BOEHM_LIBRARY gc)
+find_library(BENCH_MIMALLOC_LIBRARY mimalloc)
+find_path(BENCH_MIMALLOC_INCLUDE_DIR mimalloc.h)
+
+# Builds every benchmark over allocator_VARIANT.h. Further arguments are include directories.
+function(add_benchmark_variant variant library)
+    foreach(name gcbench quads churn)
+        add_executable(${name}-${variant} ${name}.c harness.c)
+        target_compile_definitions(${name}-${variant} PRIVATE ALLOCATOR_HEADER="allocator_${variant}.h")
+        target_include_directories(${name}-${variant} PRIVATE ${ARGN})
+        target_link_libraries(${name}-${variant} PRIVATE ${library} Threads::Threads)
+    endforeach()
+endfunction()
+
+# These link to the system's libgc.so.1, so that the very same binary runs on ours through LD_LIBRARY_PATH.
+if(BENCH_BOEHM_LIBRARY)
+    add_benchmark_variant(boehm ${BENCH_BOEHM_LIBRARY})
+    add_executable(startup-boehm startup.c)
+    target_link_libraries(startup-boehm PRIVATE ${BENCH_BOEHM_LIBRARY})
+else()
+    message(STATUS "Skipping the Boehm benchmarks: libgc-dev is not installed")
+endif()
+
+if(BENCH_MIMALLOC_LIBRARY AND BENCH_MIMALLOC_INCLUDE_DIR)
+    add_benchmark_variant(mimalloc ${BENCH_MIMALLOC_LIBRARY} ${BENCH_MIMALLOC_INCLUDE_DIR})
+else()
+    message(STATUS "Skipping the mimalloc benchmarks: libmimalloc-dev is not installed")
+endif()
