@@ -44,10 +44,8 @@ static struct quad *build_tree(unsigned depth, uint64_t position)
 
 static void free_tree(struct quad *quad)
 {
-    if (quad->children[0]) {
-        for (unsigned child = 0; child < CHILD_COUNT; child++)
-            free_tree(quad->children[child]);
-    }
+    for (unsigned child = 0; child < CHILD_COUNT && quad->children[child]; child++)
+        free_tree(quad->children[child]);
     allocator_free(quad);
 }
 
