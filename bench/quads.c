@@ -53,7 +53,7 @@ static uint64_t build_and_drop(uint64_t checksum)
 {
     struct quad *root = build_tree(GARBAGE_DEPTH, 0);
     escape(root);
-    for (const struct quad *quad = root; quad; quad = quad->children[0])
+    for (const struct quad *quad = root->children[0]; quad; quad = quad->children[0])
         checksum = checksum_add(checksum, quad->position);
     if (!allocator_collects())
         free_tree(root);
