@@ -23,22 +23,6 @@ static bool is_quote(char character)
     return character == '"' || character == '\'';
 }
 
-/* Leaves `rest` alone and returns NULL unless it begins with an option's name. */
-static const struct option_declaration *take_option(struct text *rest)
-{
-    for (const struct option_declaration *option = option_table; option->key; option++) {
-        if (option->openj9_prefix && text_take_name(rest, option->openj9_prefix))
-            return option;
-    }
-    struct text after = *rest;
-    text_take_character(&after, '-');
-    text_take_character(&after, '-');
-    const struct option_declaration *option = option_named(text_take_while(&after, is_in_key));
-    if (option)
-        *rest = after;
-    return option;
-}
-
 static bool refuse_unknown(struct text rest, const struct option_declaration *previous,
                            struct options_error *error)
 {
@@ -85,7 +69,7 @@ static struct text take_number(struct text *rest)
 
 static bool begins_with_option(struct text rest)
 {
-    return take_option(&rest) != NULL;
+    return option_take_name(&rest, is_in_key) != NULL;
 }
 
 static bool begins_with_switch_value(struct text rest)
@@ -136,7 +120,7 @@ bool options_parse(struct options *options, const char *text, struct options_err
         text_take_while(&rest, is_separator);
         if (text_length(rest) == 0)
             return true;
-        const struct option_declaration *option = take_option(&rest);
+        const struct option_declaration *option = option_take_name(&rest, is_in_key);
         if (!option)
             return refuse_unknown(rest, previous, error);
         if (!take_value(options, option, &rest, error))

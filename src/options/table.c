@@ -86,11 +86,19 @@ const struct policy_declaration policy_table[] = {
     {.name = NULL},
 };
 
-const struct option_declaration *option_named(struct text key)
+const struct option_declaration *option_take_name(struct text *text, bool (*is_in_key)(char))
 {
+    struct text after_key = *text;
+    text_take_character(&after_key, '-');
+    text_take_character(&after_key, '-');
+    struct text key = text_take_while(&after_key, is_in_key);
     for (const struct option_declaration *option = option_table; option->key; option++) {
-        if (text_is_name(key, option->key))
+        if (option->openj9_prefix && text_take_name(text, option->openj9_prefix))
             return option;
+        if (text_is_name(key, option->key)) {
+            *text = after_key;
+            return option;
+        }
     }
     return NULL;
 }

@@ -31,10 +31,6 @@ struct policy_declaration {
 extern const struct option_declaration option_table[];
 extern const struct policy_declaration policy_table[];
 
-/* NULL when no option has that key. */
-const struct option_declaration *option_named(struct text key);
-
-static inline void *option_field(struct options *options, const struct option_declaration *option)
-{
-    return (char *)options + option->offset;
-}
+/* Removes "key", "--key" or an OpenJ9 prefix from the front of `text`. Returns NULL, leaving the text as it
+ * was, when that names no option. */
+const struct option_declaration *option_take_name(struct text *text, bool (*is_in_key)(char));

@@ -130,7 +130,7 @@ bool option_set(struct options *options, const struct option_declaration *option
         refuse(error, "%s needs a value", option->key);
         return advise(option, error);
     }
-    const char *fault = read_value(option, value, quote, option_field(options, option));
+    const char *fault = read_value(option, value, quote, (char *)options + option->offset);
     if (!fault)
         return true;
     refuse_text(error, option->key, value, "%s", fault);

@@ -1,0 +1,112 @@
+#include "cli/environment.h"
+
+#include "cli/command.h"
+#include "options/size.h"
+#include "options/table.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char options_variable[] = "LUCIDGC_OPTIONS";
+static const char search_variable[] = "LD_LIBRARY_PATH";
+
+static void set_variable(const char *name, const char *value)
+{
+    if (setenv(name, value, true) != 0)
+        fail(STATUS_FAILED, "cannot set %s: %s", name, strerror(errno));
+}
+
+void environment_read_options(struct options *options)
+{
+    const char *text = getenv(options_variable);
+    struct options_error error;
+    if (text && !options_parse(options, text, &error))
+        fail(STATUS_USAGE, "in %s: %s", options_variable, error.message);
+}
+
+static void write_file_name(FILE *list, const char *name)
+{
+    if (!strpbrk(name, ",;'\" \t\n\v\f\r")) {
+        fputs(name, list);
+        return;
+    }
+    fputc('"', list);
+    for (; *name; name++) {
+        if (*name == '"')
+            fputc('"', list);
+        fputc(*name, list);
+    }
+    fputc('"', list);
+}
+
+static const char *policy_name(enum policy_choice choice)
+{
+    const struct policy_declaration *policy = policy_table;
+    while (policy->choice != choice)
+        policy++;
+    return policy->name;
+}
+
+static FILE *begin_entry(FILE *list, const struct option_declaration *option)
+{
+    fprintf(list, "%s%s=", ftell(list) > 0 ? "," : "", option->key);
+    return list;
+}
+
+static void write_if_chosen(FILE *list, const struct option_declaration *option, const void *field)
+{
+    switch (option->kind) {
+    case OPTION_POLICY:
+        if (*(const enum policy_choice *)field != POLICY_DEFAULT)
+            fputs(policy_name(*(const enum policy_choice *)field), begin_entry(list, option));
+        break;
+    case OPTION_SIZE:
+        if (*(const size_t *)field)
+            fputs(size_name(*(const size_t *)field).text, begin_entry(list, option));
+        break;
+    case OPTION_COUNT:
+        if (*(const unsigned *)field)
+            fprintf(begin_entry(list, option), "%u", *(const unsigned *)field);
+        break;
+    case OPTION_SWITCH:
+        if (*(const bool *)field)
+            fputs("on", begin_entry(list, option));
+        break;
+    case OPTION_FILE:
+        if (*(const char *)field)
+            write_file_name(begin_entry(list, option), field);
+        break;
+    }
+}
+
+void environment_write_options(const struct options *options)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *list = open_memstream(&text, &length);
+    if (!list)
+        fail(STATUS_FAILED, "out of memory");
+    for (const struct option_declaration *option = option_table; option->key; option++)
+        write_if_chosen(list, option, (const char *)options + option->offset);
+    if (fclose(list) != 0)
+        fail(STATUS_FAILED, "out of memory");
+    if (length > 0)
+        set_variable(options_variable, text);
+    else
+        unsetenv(options_variable);
+    free(text);
+}
+
+void environment_prefer_folder(const char *folder)
+{
+    if (strpbrk(folder, ":;"))
+        fail(STATUS_FAILED, "%s cannot name %s; move lucidgc to a path without colons and semicolons",
+             search_variable, folder);
+    /* An empty entry would make the loader search the current directory. */
+    const char *others = getenv(search_variable);
+    char *folders = others && *others ? formatted("%s:%s", folder, others) : formatted("%s", folder);
+    set_variable(search_variable, folders);
+    free(folders);
+}

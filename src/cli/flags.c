@@ -1,0 +1,91 @@
+#include "cli/flags.h"
+
+#include "cli/command.h"
+#include "options/value.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct flag {
+    const struct option_declaration *option; /* NULL when unknown */
+    const char *value;
+    char **next;
+};
+
+static bool is_in_flag_name(char character)
+{
+    return character != '=';
+}
+
+static bool has_double_dash(char **arguments)
+{
+    for (; *arguments; arguments++)
+        if (strcmp(*arguments, "--") == 0)
+            return true;
+    return false;
+}
+
+static bool is_value_of(const struct option_declaration *option, char **argument)
+{
+    if (!*argument || strncmp(*argument, "--", 2) == 0)
+        return false;
+    /* Without a "--" to come, "true" and "yes" name programs. */
+    bool enabled = false;
+    return option->kind != OPTION_SWITCH ||
+           (switch_read(text_of(*argument), &enabled) && has_double_dash(argument));
+}
+
+static struct flag read_flag(char **argument)
+{
+    struct text rest = text_of(*argument);
+    struct flag flag = {.option = option_take_name(&rest, is_in_flag_name), .next = argument + 1};
+    if (!flag.option)
+        return flag;
+    if (text_take_character(&rest, '=') || text_length(rest) > 0)
+        flag.value = rest.start;
+    else if (is_value_of(flag.option, flag.next))
+        flag.value = *flag.next++;
+    else
+        flag.value = flag.option->kind == OPTION_SWITCH ? "on" : "";
+    return flag;
+}
+
+struct flags flags_split(char **arguments)
+{
+    struct flags flags = {.first = arguments, .end = arguments};
+    for (; *flags.end && **flags.end == '-' && strcmp(*flags.end, "--") != 0;
+         flags.end = read_flag(flags.end).next)
+        if (strcmp(*flags.end, "--help") == 0 || strcmp(*flags.end, "-h") == 0)
+            flags.wants_help = true;
+    flags.rest = *flags.end && **flags.end == '-' ? flags.end + 1 : flags.end;
+    return flags;
+}
+
+void flags_apply(const struct flags *flags, struct options *options)
+{
+    for (char **argument = flags->first; argument < flags->end;) {
+        struct flag flag = read_flag(argument);
+        if (!flag.option)
+            fail(STATUS_USAGE, "flag \"%s\" is unknown; \"lucidgc run --help\" lists the flags", *argument);
+        struct options_error error;
+        if (!option_set(options, flag.option, text_of(flag.value), '\0', &error))
+            fail(STATUS_USAGE, "%s", error.message);
+        argument = flag.next;
+    }
+}
+
+void flags_print_help(void)
+{
+    static const char *const placeholders[] = {
+        [OPTION_POLICY] = "POLICY", [OPTION_SIZE] = "SIZE", [OPTION_COUNT] = "N",
+        [OPTION_SWITCH] = "",       [OPTION_FILE] = "FILE",
+    };
+    for (const struct option_declaration *option = option_table; option->key; option++) {
+        char *usage = formatted("--%s %s", option->key, placeholders[option->kind]);
+        printf("  %-22s%s\n", usage, option->help);
+        if (option->openj9_prefix)
+            printf("    %s%s\n", option->openj9_prefix, placeholders[option->kind]);
+        free(usage);
+    }
+}
