@@ -71,7 +71,8 @@ ALWAYS_INLINE bool allocator_try_free(struct allocator *allocator, const struct 
     };
     struct bin *bin = &allocator->bins[span->kind][span->size_class];
     size_t bytes = span->cell_bytes;
-    if (UNLIKELY(bin->list_room_bytes < bytes))
+    /* Also true of a free block, whose size is zero. */
+    if (UNLIKELY(bytes - 1 >= bin->list_room_bytes))
         return false;
     bin->list_room_bytes -= (uint32_t)bytes;
     allocator->freed_bytes += bytes;

@@ -61,6 +61,15 @@ static inline void collector_lock(void)
     collector_lock_depth++;
 }
 
+/* The same, but gives up after one brief wait. */
+static inline bool collector_lock_briefly(void)
+{
+    if (!collector_lock_depth && !lock_try(&world.lock) && !collector_lock_wait())
+        return false;
+    collector_lock_depth++;
+    return true;
+}
+
 static inline void collector_unlock(void)
 {
     if (!--collector_lock_depth)

@@ -1,0 +1,80 @@
+#include "boehm/allocation.h"
+
+#include "boehm/messages.h"
+#include "os/output.h"
+#include "policy/allocate.h"
+#include "policy/sizing.h"
+
+#include <errno.h>
+
+uint8_t size_class_by_request[TABULATED_REQUEST_BYTES];
+
+static void *return_null(size_t bytes)
+{
+    (void)bytes;
+    return NULL;
+}
+
+GC_oom_func GC_oom_fn = return_null;
+
+DEFINE_LOCKED_ACCESSORS(oom_fn, GC_oom_func, GC_oom_fn)
+
+void allocation_set_extra_bytes(size_t extra_bytes)
+{
+    door.extra_bytes = extra_bytes;
+    for (size_t bytes = 0; bytes < TABULATED_REQUEST_BYTES; bytes++)
+        size_class_by_request[bytes] = (uint8_t)size_class_of(bytes + extra_bytes);
+}
+
+void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind)
+{
+    struct mutator *self = door_try_enter();
+    void *object = NULL;
+    if (LIKELY(self))
+        allocate(self, &(struct request){kind, bytes, alignment, false, &object});
+    return object;
+}
+
+/* A failure is news again once the program has allocated half a heap since the last. */
+static bool starts_an_episode(void)
+{
+    static size_t quiet_until_bytes;
+    size_t total_bytes = allocator_total_bytes(NULL);
+    size_t limit_bytes = total_bytes + max_size(GC_get_heap_size() / 2, MIB);
+    return total_bytes >= __atomic_exchange_n(&quiet_until_bytes, limit_bytes, __ATOMIC_RELAXED);
+}
+
+void *allocation_failed(size_t bytes)
+{
+    if (starts_an_episode()) {
+        size_t max_bytes = sizing_max_bytes();
+        if (max_bytes < space.largest_bytes)
+            messages_warn("out of memory: no room for %zu bytes in a heap of %zu KB, whose maximum is %zu KB",
+                          bytes, GC_get_heap_size() / KIB, max_bytes / KIB);
+        else
+            messages_warn(
+                "out of memory: no room for %zu bytes in a heap of %zu KB, and the system gives no more",
+                bytes, GC_get_heap_size() / KIB);
+    }
+    errno = ENOMEM;
+    return GC_oom_fn ? GC_oom_fn(bytes) : NULL;
+}
+
+unsigned kind_checked(int kind)
+{
+    door_start();
+    if (UNLIKELY((unsigned)kind >= kinds.count))
+        os_fatal("there is no object kind %d; GC_new_kind makes them", kind);
+    return (unsigned)kind;
+}
+
+void *allocation_try_any_kind(size_t bytes, unsigned kind)
+{
+    door_start();
+    if (!kind_is_uncollectable(kind))
+        return allocation_try(add_sizes(bytes, door.extra_bytes), kind);
+    void *object = allocation_try(bytes, kind);
+    if (object)
+        count_uncollectable(span_of(object)->cell_bytes);
+    return object;
+}

@@ -1,0 +1,56 @@
+/* The path that every allocating function takes. */
+#pragma once
+
+#include "boehm/door.h"
+
+/* Requests below this find their size class in one load. */
+enum {
+    TABULATED_REQUEST_BYTES = 1024
+};
+
+/* Counts door.extra_bytes in. */
+INTERNAL uint8_t size_class_by_request[TABULATED_REQUEST_BYTES];
+
+void allocation_set_extra_bytes(size_t extra_bytes);
+
+/* Each returns NULL if memory has run out, and leaves allocation_failed to its caller. */
+void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind);
+
+/* Adds nothing to the size. */
+ALWAYS_INLINE void *allocation_try(size_t bytes, unsigned kind)
+{
+    struct mutator *self = current_mutator;
+    void *object;
+    if (LIKELY(bytes <= LARGEST_SMALL_BYTES && self &&
+               bin_take(&self->allocator.bins[kind][size_class_of(bytes)], &object)))
+        return object;
+    return allocation_try_slowly(bytes, GRANULE_BYTES, kind);
+}
+
+/* Warns, and returns what the program's callback does. No lock is held, so that may jump or throw. */
+void *allocation_failed(size_t bytes);
+
+/* SIZE_MAX, which no heap can hold, if the sum overflows. */
+static inline size_t add_sizes(size_t a, size_t b)
+{
+    return a + b < a ? SIZE_MAX : a + b;
+}
+
+static inline bool kind_is_uncollectable(unsigned kind)
+{
+    return kind == KIND_UNCOLLECTABLE || kind == KIND_POINTER_FREE_UNCOLLECTABLE;
+}
+
+static inline void count_uncollectable(size_t signed_bytes)
+{
+    if (os_is_single_threaded())
+        GC_non_gc_bytes += signed_bytes;
+    else
+        __atomic_fetch_add(&GC_non_gc_bytes, signed_bytes, __ATOMIC_RELAXED);
+}
+
+/* Starts the collector, and ends the process unless there is such a kind. */
+unsigned kind_checked(int kind);
+
+/* As GC_generic_or_special_malloc, but without the callback. */
+void *allocation_try_any_kind(size_t bytes, unsigned kind);

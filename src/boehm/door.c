@@ -1,0 +1,135 @@
+#include "boehm/door.h"
+
+#include "api/engine.h"
+#include "boehm/allocation.h"
+#include "boehm/environment.h"
+#include "boehm/finalization.h"
+#include "boehm/leaks.h"
+#include "boehm/messages.h"
+#include "boehm/notifications.h"
+#include "boehm/pthreads.h"
+#include "os/output.h"
+#include "policy/collector.h"
+#include "policy/sizing.h"
+#include "trace/roots.h"
+
+#include <errno.h>
+
+struct door door;
+
+void door_refresh(void)
+{
+    collector.disabled = GC_dont_gc != 0;
+    collector.extra_attempts = GC_max_retries;
+    sizing_rules.space_divisor = GC_free_space_divisor;
+    sizing_rules.frugal = GC_dont_expand != 0;
+    roots.scan_static_data = !GC_no_dls;
+    mark_rules.interior_pointers = GC_all_interior_pointers != 0;
+    /* Boehm runs mark procedures on one thread until the program says that it has several. */
+    mark_rules.single_marker = door.has_procedures && !door.threads_enabled;
+    if (door.extra_bytes != mark_rules.interior_pointers)
+        allocation_set_extra_bytes(mark_rules.interior_pointers);
+    leaks_refresh();
+}
+
+static void push_client_roots(struct marker *marker)
+{
+    pthreads_push_results(marker);
+    if (GC_push_other_roots)
+        GC_push_other_roots();
+}
+
+static void add_standard_kinds(void)
+{
+    kind_add((struct kind){0});
+    kind_add((struct kind){.layout_adds_size = true});
+    kind_add((struct kind){.layout_adds_size = true, .uncollectable = true});
+    kind_add((struct kind){.uncollectable = true});
+}
+
+static void attach_first_thread(void)
+{
+    struct mutator *self = mutator_attach();
+    if (!self)
+        os_fatal("cannot start: out of memory");
+    self->registered = true;
+    if (!GC_stackbottom)
+        GC_stackbottom = self->stack_end;
+    self->announced_stack_end = &GC_stackbottom;
+}
+
+static void start(void)
+{
+    os_set_fatal_reporter(messages_report_fatal);
+    environment_read();
+    add_standard_kinds();
+    notifications_start();
+    engine_start(door.executable_heap);
+    GC_least_plausible_heap_addr = space.base;
+    GC_greatest_plausible_heap_addr = space.base + space.largest_bytes;
+    door.checks_every_free = collector.verify || heap_settings.poison;
+    collector.refresh = door_refresh;
+    collector.run_finalizers = finalization_after_cycle;
+    roots.push_client_roots = push_client_roots;
+    range_set_add(&roots.excluded, GC_arrays, GC_arrays + sizeof GC_arrays);
+    allocation_set_extra_bytes(GC_all_interior_pointers != 0);
+    door_refresh();
+    /* Boehm collects its empty heap here, and programs count on the number. */
+    GC_gc_no += !GC_dont_precollect && !GC_dont_gc;
+    attach_first_thread();
+    __atomic_store_n(&door.started, true, __ATOMIC_RELEASE);
+    environment_apply();
+}
+
+void GC_init(void)
+{
+    if (__atomic_load_n(&door.started, __ATOMIC_ACQUIRE))
+        return;
+    int saved_errno = errno;
+    engine_prepare();
+    collector_lock();
+    /* A callback may come back here while the start is under way. */
+    if (!kinds.count)
+        start();
+    collector_unlock();
+    errno = saved_errno;
+}
+
+int GC_is_init_called(void)
+{
+    return __atomic_load_n(&door.started, __ATOMIC_ACQUIRE);
+}
+
+/* Threads may still use the heap, and the process's end gives everything back. */
+void GC_deinit(void)
+{
+}
+
+struct mutator *door_attach(void)
+{
+    door_start();
+    return current_mutator ? current_mutator : mutator_attach();
+}
+
+struct mutator *door_attach_or_abort(void)
+{
+    struct mutator *self = door_attach();
+    if (!self)
+        os_fatal("out of memory while attaching a thread");
+    return self;
+}
+
+void GC_atfork_prepare(void)
+{
+    engine_before_fork();
+}
+
+void GC_atfork_parent(void)
+{
+    engine_after_fork_in_parent();
+}
+
+void GC_atfork_child(void)
+{
+    engine_after_fork_in_child();
+}

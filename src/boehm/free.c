@@ -1,0 +1,96 @@
+/* GC_free and GC_realloc. */
+#include "boehm/allocation.h"
+#include "boehm/messages.h"
+#include "heap/large.h"
+#include "os/output.h"
+#include "policy/collector.h"
+#include "trace/verify.h"
+#include "trace/world.h"
+
+#include <errno.h>
+
+static void *free_running(void *object)
+{
+    struct mutator *self = current_mutator;
+    mutator_begin_unstoppable(self);
+    allocator_free(&self->allocator, object);
+    mutator_end_unstoppable(self);
+    return NULL;
+}
+
+static NOINLINE void free_slowly(void *object)
+{
+    static bool has_warned;
+    struct mutator *self = object ? door_try_enter() : NULL;
+    if (!self)
+        return;
+    if (collector.verify)
+        verify_free(&self->allocator, object);
+    if (cell_around(object) != object) {
+        if (!__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
+            messages_warn("GC_free was given %p, which is not an object; such calls are ignored", object);
+        return;
+    }
+    if (kind_is_uncollectable(span_of(object)->kind))
+        count_uncollectable(-span_of(object)->cell_bytes);
+    mutator_run_unblocked(self, free_running, object);
+}
+
+void GC_free(void *object)
+{
+    struct mutator *self = current_mutator;
+    if (LIKELY(self && space_offset(object) < space.bytes && !door.checks_every_free)) {
+        /* Only a span's first block has a size, so an object in a later one takes the slow path. */
+        const struct span *span = &space.spans[space_offset(object) >> BLOCK_SHIFT];
+        size_t uncollectable_bytes = UNLIKELY(kind_is_uncollectable(span->kind)) ? span->cell_bytes : 0;
+        if (LIKELY(allocator_try_free(&self->allocator, span, object))) {
+            if (UNLIKELY(uncollectable_bytes))
+                count_uncollectable(-uncollectable_bytes);
+            return;
+        }
+    }
+    free_slowly(object);
+}
+
+static bool grow_in_place(struct span *span, size_t bytes)
+{
+    struct mutator *self = door_try_enter();
+    size_t old_bytes = span->cell_bytes;
+    if (span->size_class != SIZE_CLASS_LARGE || !self || bytes > space.largest_bytes)
+        return false;
+    mutator_begin_unstoppable(self);
+    bool grown = large_grow_in_place(span, bytes);
+    mutator_end_unstoppable(self);
+    if (kind_is_uncollectable(span->kind))
+        count_uncollectable(span->cell_bytes - old_bytes);
+    return grown;
+}
+
+void *GC_realloc(void *object, size_t bytes)
+{
+    if (!object)
+        return GC_malloc(bytes);
+    if (!bytes) {
+        GC_free(object);
+        return NULL;
+    }
+    if (UNLIKELY(space_offset(object) >= space.bytes || !span_of(object)->cell_bytes))
+        os_fatal("GC_realloc was given %p, which is not an object", object);
+    struct span *span = span_of(object);
+    size_t cell_bytes = span->cell_bytes;
+    size_t needed_bytes = kind_is_uncollectable(span->kind) ? bytes : add_sizes(bytes, door.extra_bytes);
+    if (needed_bytes <= cell_bytes && bytes >= cell_bytes / 2) {
+        /* What is cut off must keep nothing alive, and be zero if the object grows again. */
+        if (span->cleared)
+            memset((char *)object + bytes, 0, cell_bytes - bytes);
+        return object;
+    }
+    if (needed_bytes > cell_bytes && grow_in_place(span, needed_bytes))
+        return object;
+    void *moved = GC_generic_malloc(bytes, span->kind);
+    if (moved) {
+        memcpy(moved, object, min_size(bytes, cell_bytes));
+        GC_free(object);
+    }
+    return moved;
+}

@@ -1,0 +1,122 @@
+#include "boehm/notifications.h"
+
+#include "boehm/debug.h"
+#include "boehm/door.h"
+#include "boehm/environment.h"
+#include "boehm/finalization.h"
+#include "boehm/leaks.h"
+#include "boehm/messages.h"
+#include "boehm/statistics.h"
+#include "observe/log.h"
+#include "os/mappings.h"
+
+GC_on_heap_resize_proc GC_on_heap_resize;
+static GC_on_collection_event_proc on_collection_event;
+static GC_on_thread_event_proc on_thread_event;
+static GC_start_callback_proc on_cycle_start;
+
+/* Found in the pause and reported after it. Hidden, because static data is a root. */
+static GC_hidden_pointer self_reaching_object;
+
+DEFINE_LOCKED_ACCESSORS(on_heap_resize, GC_on_heap_resize_proc, GC_on_heap_resize)
+DEFINE_LOCKED_ACCESSORS(on_collection_event, GC_on_collection_event_proc, on_collection_event)
+DEFINE_LOCKED_ACCESSORS(on_thread_event, GC_on_thread_event_proc, on_thread_event)
+DEFINE_LOCKED_ACCESSORS(start_callback, GC_start_callback_proc, on_cycle_start)
+
+static void tell(GC_EventType type)
+{
+    if (on_collection_event)
+        on_collection_event(type);
+}
+
+static void begin_phase(enum phase phase)
+{
+    if (phase == PHASE_ROOTS)
+        tell(GC_EVENT_MARK_START);
+    else if (phase == PHASE_WEAK)
+        GC_gc_no++;
+    else if (phase == PHASE_SWEEP)
+        debug_check_heap();
+    else if (phase == PHASE_RESUME)
+        tell(GC_EVENT_PRE_START_WORLD);
+    else if (phase == PHASE_RECLAIM)
+        tell(GC_EVENT_RECLAIM_START);
+}
+
+static void end_phase(enum phase phase, const struct cycle_record *cycle)
+{
+    if (phase == PHASE_STOP) {
+        tell(GC_EVENT_POST_STOP_WORLD);
+    } else if (phase == PHASE_MARK && !cycle->abandoned) {
+        tell(GC_EVENT_MARK_END);
+    } else if (phase == PHASE_RECLAIM) {
+        finalization_announce_ready();
+        statistics_note_cycle(cycle);
+        tell(GC_EVENT_RECLAIM_END);
+    }
+}
+
+static void end_cycle(const struct cycle_record *cycle)
+{
+    if (self_reaching_object)
+        messages_warn("the object at %p reaches itself, so its finalizer can never run",
+                      GC_REVEAL_POINTER(self_reaching_object));
+    self_reaching_object = 0;
+    if (environment.prints_statistics)
+        log_write_cycle(messages_log_descriptor(), cycle);
+    if (environment.prints_address_map)
+        os_print_mappings(messages_log_descriptor());
+    if (environment.dumps_regularly)
+        GC_dump_named(NULL);
+    leaks_finish_report();
+    if (!cycle->abandoned)
+        tell(GC_EVENT_END);
+}
+
+static void on_event(const struct event *event)
+{
+    switch (event->type) {
+    case EVENT_CYCLE_START:
+        tell(GC_EVENT_START);
+        if (on_cycle_start)
+            on_cycle_start();
+        break;
+    case EVENT_CYCLE_END:
+        end_cycle(event->cycle);
+        break;
+    case EVENT_PAUSE_START:
+        tell(GC_EVENT_PRE_STOP_WORLD);
+        break;
+    case EVENT_PAUSE_END:
+        tell(GC_EVENT_POST_START_WORLD);
+        break;
+    case EVENT_PHASE_START:
+        begin_phase(event->phase);
+        break;
+    case EVENT_PHASE_END:
+        end_phase(event->phase, event->cycle);
+        break;
+    case EVENT_THREAD_STOPPED:
+    case EVENT_THREAD_RESUMED:
+        if (on_thread_event)
+            on_thread_event(event->type == EVENT_THREAD_STOPPED ? GC_EVENT_THREAD_SUSPENDED
+                                                                : GC_EVENT_THREAD_UNSUSPENDED,
+                            (void *)event->thread);
+        break;
+    case EVENT_HEAP_RESIZED:
+        if (GC_on_heap_resize && door.started)
+            GC_on_heap_resize(event->heap.capacity_bytes);
+        break;
+    case EVENT_FINALIZATION_CYCLE:
+        self_reaching_object = GC_HIDE_POINTER(event->object);
+        break;
+    case EVENT_OUT_OF_MEMORY:
+        break;
+    }
+}
+
+void notifications_start(void)
+{
+    static struct listener listener = {.notify = on_event};
+    events_listen(&listener);
+}

@@ -1,0 +1,7 @@
+/* The figures that programs ask for. */
+#pragma once
+
+#include "events/events.h"
+
+/* Needs the collector lock. */
+void statistics_note_cycle(const struct cycle_record *cycle);

@@ -1,0 +1,61 @@
+#include "observe/log.h"
+
+#include "os/clock.h"
+#include "os/output.h"
+#include "os/thread.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static struct {
+    struct listener listener;
+    bool to_file;
+    bool has_complained;
+    struct os_log_file file;
+} log_state;
+
+/* Whole numbers only: the program's locale may have a decimal comma. */
+#define DECIMAL "%" PRIu64 ".%03" PRIu64
+#define IN_UNITS(ns, unit_ns) (ns) / (unit_ns), (ns) % (unit_ns) / ((unit_ns) / 1000)
+
+int log_write_cycle(int descriptor, const struct cycle_record *cycle)
+{
+    char phases[PHASE_COUNT * 32];
+    size_t used = 0;
+    for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
+        used += (size_t)snprintf(phases + used, sizeof phases - used, " %s=" DECIMAL "ms", phase_name(phase),
+                                 IN_UNITS(cycle->phase_ns[phase], NS_PER_MS));
+    return os_print(descriptor,
+                    "[lucidgc %d] id=%" PRIu64 " type=%s cause=%s start=" DECIMAL "s pause=" DECIMAL
+                    "ms%s used=%zuK->%zuK heap=%zuK->%zuK objects=%zu markers=%u%s\n",
+                    os_process_id(), cycle->id, cycle_type_name(cycle->type), cycle_cause_name(cycle->cause),
+                    IN_UNITS(cycle->start_ns, NS_PER_S), IN_UNITS(cycle->total_pause_ns, NS_PER_MS), phases,
+                    cycle->before.used_bytes / KIB, cycle->after.used_bytes / KIB,
+                    cycle->before.capacity_bytes / KIB, cycle->after.capacity_bytes / KIB,
+                    cycle->live_objects, cycle->markers, cycle->abandoned ? " abandoned=yes" : "");
+}
+
+static void on_event(const struct event *event)
+{
+    if (event->type != EVENT_CYCLE_END)
+        return;
+    int descriptor = log_state.to_file ? os_log_file_descriptor(&log_state.file) : OS_STANDARD_ERROR;
+    int error = log_write_cycle(descriptor, event->cycle);
+    if (error && log_state.to_file && !log_state.has_complained) {
+        log_state.has_complained = true;
+        os_print(OS_STANDARD_ERROR, "lucidgc: cannot write the log %s: %s; lines are being lost\n",
+                 log_state.file.path, strerrordesc_np(error));
+    }
+}
+
+int log_start(const char *path)
+{
+    log_state.to_file = strcmp(path, "-") != 0;
+    int error = log_state.to_file ? os_log_file_open(&log_state.file, path) : 0;
+    if (!error) {
+        log_state.listener.notify = on_event;
+        events_listen(&log_state.listener);
+    }
+    return error;
+}

@@ -1,0 +1,172 @@
+#include "policy/allocate.h"
+
+#include "heap/large.h"
+#include "policy/collector.h"
+#include "policy/sizing.h"
+#include "trace/world.h"
+
+#include <errno.h>
+
+/* The lock's holder may be waiting for something that this thread holds, such as the loader's list.
+ * After this many waits, of up to 20 ms, the thread grows the heap without it. */
+enum {
+    LOCK_WAITS_BEFORE_GROWING = 25
+};
+
+static size_t last_stress_bytes;
+
+ALWAYS_INLINE bool fulfil(struct mutator *self, const struct request *request)
+{
+    void *object;
+    if (request->bytes > LARGEST_SMALL_BYTES)
+        object = large_allocate(request->kind, request->bytes, request->alignment);
+    else if (request->batch)
+        object = allocator_take_batch(&self->allocator, request->kind, size_class_of(request->bytes));
+    else
+        object = allocator_refill(&self->allocator, request->kind, size_class_of(request->bytes));
+    *request->result = object;
+    return object != NULL;
+}
+
+static bool try_request(struct mutator *self, const struct request *request)
+{
+    mutator_begin_unstoppable(self);
+    bool done = fulfil(self, request);
+    mutator_end_unstoppable(self);
+    return done;
+}
+
+static size_t room_for(const struct request *request)
+{
+    if (request->bytes > LARGEST_SMALL_BYTES)
+        return request->bytes;
+    return (size_t)size_classes[size_class_of(request->bytes)].span_blocks * BLOCK_BYTES;
+}
+
+/* Other threads may take the new room first. Needs the collector lock. */
+static bool grow_and_try(struct mutator *self, const struct request *request)
+{
+    for (size_t capacity = 0; capacity != block_counts.capacity;) {
+        capacity = block_counts.capacity;
+        if (!sizing_grow(room_for(request)))
+            return false;
+        if (try_request(self, request))
+            return true;
+    }
+    return false;
+}
+
+/* Takes the collector lock and returns true, unless the request is met while it waits. */
+static bool lock_unless_met(struct mutator *self, const struct request *request)
+{
+    for (unsigned waits = 1; !collector_lock_briefly(); waits++) {
+        if (waits % LOCK_WAITS_BEFORE_GROWING == 0) {
+            mutator_begin_unstoppable(self);
+            sizing_grow_unlocked(room_for(request));
+            mutator_end_unstoppable(self);
+        }
+        if (try_request(self, request))
+            return false;
+    }
+    return true;
+}
+
+struct claim {
+    struct mutator *self;
+    const struct request *request;
+    bool met;
+};
+
+static void claim_first(void *context)
+{
+    struct claim *claim = context;
+    claim->met = try_request(claim->self, claim->request) || grow_and_try(claim->self, claim->request);
+}
+
+static bool collect_aggressively(struct mutator *self, const struct request *request)
+{
+    struct claim claim = {self, request, false};
+    collector_run_cycle((struct cycle_order){CAUSE_AGGRESSIVE, NULL, claim_first, &claim});
+    return claim.met;
+}
+
+/* A program that holds the collector lock counts on no cycle running meanwhile. */
+static bool cycle_is_due(const struct request *request)
+{
+    return collector_lock_depth == 1 && collector_can_collect() && !collector.only_when_forced &&
+           sizing_prefers_cycle(room_for(request));
+}
+
+/* Does one thing about a full heap, with the collector lock held. False if there is nothing left to do. */
+static bool make_room(struct mutator *self, const struct request *request, size_t cycles, bool *met)
+{
+    collector_refresh();
+    *met = try_request(self, request);
+    if (*met)
+        return true;
+    bool due = !cycles && cycle_is_due(request);
+    *met = !due && grow_and_try(self, request);
+    if (*met)
+        return true;
+    if (!collector_can_collect() || excess(cycles, 1) > collector.extra_attempts)
+        return false;
+    if (cycles)
+        *met = collect_aggressively(self, request);
+    else
+        collector_run_cycle(
+            (struct cycle_order){CAUSE_ALLOCATION, due ? collector.should_abandon : NULL, NULL, NULL});
+    return true;
+}
+
+static bool allocate_in_full_heap(struct mutator *self, const struct request *request)
+{
+    for (size_t cycles = 0; lock_unless_met(self, request); cycles++) {
+        bool met = false;
+        bool hopeful = request->bytes <= sizing_max_bytes() && make_room(self, request, cycles, &met);
+        if (!hopeful)
+            events_emit((struct event){.type = EVENT_OUT_OF_MEMORY, .request_bytes = request->bytes});
+        collector_unlock();
+        if (met || !hopeful)
+            return met;
+        collector_after_cycle();
+    }
+    return true;
+}
+
+static void collect_under_stress(struct mutator *self)
+{
+    size_t total_bytes = allocator_total_bytes(&self->allocator);
+    size_t last_bytes = __atomic_load_n(&last_stress_bytes, __ATOMIC_RELAXED);
+    if (!collector_lock_depth && excess(total_bytes, last_bytes) >= collector.collect_every_bytes &&
+        __atomic_compare_exchange_n(&last_stress_bytes, &last_bytes, total_bytes, false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED))
+        collector_collect(CAUSE_STRESS, NULL);
+}
+
+static void *allocate_slowly(void *context)
+{
+    const struct request *request = context;
+    struct mutator *self = current_mutator;
+    int saved_errno = errno;
+    if (collector.collect_every_bytes)
+        collect_under_stress(self);
+    bool met = (request->bytes <= sizing_max_bytes() && try_request(self, request)) ||
+               allocate_in_full_heap(self, request);
+    if (!met)
+        *request->result = NULL;
+    errno = met ? saved_errno : ENOMEM;
+    return met ? context : NULL;
+}
+
+bool allocate(struct mutator *self, const struct request *request)
+{
+    if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !collector.collect_every_bytes &&
+               !mutator_is_blocked(self))) {
+        mutator_begin_unstoppable(self);
+        bool met = fulfil(self, request);
+        mutator_end_unstoppable(self);
+        if (LIKELY(met))
+            return true;
+    }
+    return mutator_run_unblocked(self, allocate_slowly, (void *)request) != NULL;
+}

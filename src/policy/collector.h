@@ -1,0 +1,79 @@
+/* The collector as a whole: its policy, its settings, and the way into a cycle. */
+#pragma once
+
+#include "trace/mutator.h"
+#include "trace/toggles.h"
+
+struct cycle;
+
+struct policy {
+    const char *name;
+    void (*collect)(struct cycle *cycle); /* NULL if it never does */
+};
+
+INTERNAL const struct policy optthruput_policy, nogc_policy;
+
+/* Guarded by the collector lock. Every procedure may be NULL. */
+struct collector {
+    const struct policy *policy;
+    bool verify;
+    size_t collect_every_bytes;
+    unsigned markers; /* 0: as many as pay */
+
+    /* The program's wishes. */
+    bool disabled;
+    bool only_when_forced; /* grows instead of collecting, for as long as it can */
+    size_t extra_attempts; /* collections before giving up on an allocation */
+    bool explicit_cycles_release;
+    int (*should_abandon)(void);
+    enum toggle_strength (*decide_toggle)(void *object);
+    /* Brings all settings up to date before a decision, for a program that keeps them itself. */
+    void (*refresh)(void);
+    /* Runs after a cycle, with no lock held. */
+    void (*run_finalizers)(void);
+
+    bool busy; /* in a cycle, or the program has stopped the world */
+    uint64_t last_cycle_id;
+};
+
+INTERNAL struct collector collector;
+
+struct cycle_order {
+    enum cycle_cause cause;
+    int (*should_abandon)(void);
+    /* Runs after sweeping, before any other thread can allocate. */
+    void (*first_claim)(void *context);
+    void *context;
+};
+
+bool collector_init(void);
+
+/* The most threads that may mark, the collecting one included. */
+unsigned collector_marker_limit(void);
+
+/* These three need the collector lock. */
+static inline void collector_refresh(void)
+{
+    if (collector.refresh)
+        collector.refresh();
+}
+
+static inline bool collector_can_collect(void)
+{
+    return collector.policy->collect && !collector.disabled && !collector.busy;
+}
+
+/* The caller is attached and running. False if the cycle was abandoned. */
+bool collector_run_cycle(struct cycle_order order);
+
+/* These two take the lock themselves, and run finalizers afterwards. The caller is attached.
+ * False if nothing was collected. */
+bool collector_collect(enum cycle_cause cause, int (*should_abandon)(void));
+bool collector_collect_if_due(void);
+
+/* After a cycle, once the lock is released. */
+static inline void collector_after_cycle(void)
+{
+    if (collector.run_finalizers && !collector_lock_depth)
+        collector.run_finalizers();
+}

@@ -1,0 +1,74 @@
+#include "policy/cycle.h"
+
+#include "os/modules.h"
+#include "trace/world.h"
+
+static void emit(const struct cycle *cycle, enum event_type type, uint64_t time_ns)
+{
+    events_emit((struct event){.type = type, .time_ns = time_ns, .cycle = &cycle->record});
+}
+
+void cycle_begin(struct cycle *cycle, uint64_t id)
+{
+    cycle->record = (struct cycle_record){.id = id,
+                                          .type = CYCLE_GLOBAL,
+                                          .cause = cycle->order.cause,
+                                          .start_ns = events_now_ns(),
+                                          .before = heap_summary(),
+                                          .after = heap_summary(),
+                                          .markers = 1};
+    emit(cycle, EVENT_CYCLE_START, cycle->record.start_ns);
+}
+
+void cycle_end(struct cycle *cycle)
+{
+    cycle->record.end_ns = events_now_ns();
+    emit(cycle, EVENT_CYCLE_END, cycle->record.end_ns);
+}
+
+void cycle_begin_phase(struct cycle *cycle, enum phase phase)
+{
+    cycle->phase_start_ns = events_now_ns();
+    events_emit((struct event){.type = EVENT_PHASE_START,
+                               .time_ns = cycle->phase_start_ns,
+                               .cycle = &cycle->record,
+                               .phase = phase});
+}
+
+void cycle_end_phase(struct cycle *cycle, enum phase phase)
+{
+    uint64_t now_ns = events_now_ns();
+    cycle->record.phase_ns[phase] += now_ns - cycle->phase_start_ns;
+    events_emit(
+        (struct event){.type = EVENT_PHASE_END, .time_ns = now_ns, .cycle = &cycle->record, .phase = phase});
+}
+
+struct pause {
+    struct cycle *cycle;
+    void (*steps)(struct cycle *cycle);
+};
+
+static void run_stopped(void *context)
+{
+    const struct pause *pause = context;
+    cycle_begin_phase(pause->cycle, PHASE_STOP);
+    world_stop();
+    cycle_end_phase(pause->cycle, PHASE_STOP);
+    pause->steps(pause->cycle);
+    cycle_begin_phase(pause->cycle, PHASE_RESUME);
+    world_resume();
+    cycle_end_phase(pause->cycle, PHASE_RESUME);
+}
+
+void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle))
+{
+    struct cycle_record *record = &cycle->record;
+    uint64_t start_ns = events_now_ns();
+    emit(cycle, EVENT_PAUSE_START, start_ns);
+    os_with_modules_frozen(run_stopped, &(struct pause){cycle, steps});
+    uint64_t pause_ns = events_now_ns() - start_ns;
+    record->total_pause_ns += pause_ns;
+    if (pause_ns > record->longest_pause_ns)
+        record->longest_pause_ns = pause_ns;
+    emit(cycle, EVENT_PAUSE_END, start_ns + pause_ns);
+}

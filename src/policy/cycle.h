@@ -1,0 +1,24 @@
+/* One collection, and the events that frame its pauses and phases. */
+#pragma once
+
+#include "heap/sweep.h"
+#include "policy/collector.h"
+
+struct cycle {
+    struct cycle_record record;
+    struct cycle_order order;
+    struct marker *marker;
+    bool parallel;
+    struct survivors survivors;
+    size_t disposed_bytes; /* dead, but counted among the survivors */
+    uint64_t phase_start_ns;
+};
+
+void cycle_begin(struct cycle *cycle, uint64_t id);
+void cycle_end(struct cycle *cycle);
+
+void cycle_begin_phase(struct cycle *cycle, enum phase phase);
+void cycle_end_phase(struct cycle *cycle, enum phase phase);
+
+/* Runs `steps` with every other thread stopped. */
+void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle));

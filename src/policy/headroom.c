@@ -1,0 +1,39 @@
+#include "policy/headroom.h"
+
+#include "heap/heap.h"
+#include "os/clock.h"
+#include "os/resources.h"
+
+/* Asking takes some tens of system calls, which a small program should not pay for. */
+#define FIRST_REVIEW_BYTES (4 * MIB)
+#define REVIEW_INTERVAL_NS (1 * NS_PER_S)
+
+/* Of what the rest of the process leaves. The remainder is for mark bytes, stacks and malloc to grow into. */
+enum {
+    HEAP_SHARE_PERCENT = 75
+};
+
+static struct {
+    size_t bytes;
+    size_t next_review_bytes;
+    uint64_t next_review_ns;
+} headroom = {.bytes = SIZE_MAX, .next_review_bytes = FIRST_REVIEW_BYTES, .next_review_ns = UINT64_MAX};
+
+void headroom_review(size_t heap_bytes)
+{
+    if (heap_bytes < headroom.next_review_bytes && os_now_ns() < headroom.next_review_ns)
+        return;
+    struct os_memory_use use = os_memory_use();
+    size_t heap_resident_bytes = (block_counts.used + block_counts.dirty_free) * BLOCK_BYTES;
+    size_t memory_bytes =
+        excess(os_memory_limit_bytes(), excess(use.anonymous_resident_bytes, heap_resident_bytes));
+    size_t address_bytes = excess(os_address_limit_bytes(), excess(use.mapped_bytes, space.bytes));
+    headroom.bytes = min_size(memory_bytes, address_bytes) / 100 * HEAP_SHARE_PERCENT;
+    headroom.next_review_bytes = max_size(2 * heap_bytes, FIRST_REVIEW_BYTES);
+    headroom.next_review_ns = os_now_ns() + REVIEW_INTERVAL_NS;
+}
+
+size_t headroom_bytes(void)
+{
+    return headroom.bytes;
+}

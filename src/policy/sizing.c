@@ -1,0 +1,237 @@
+#include "policy/sizing.h"
+
+#include "heap/heap.h"
+#include "policy/headroom.h"
+#include "trace/finalizers.h"
+
+/* What Boehm's clients see at first, and count from when they ask for more. */
+#define INITIAL_CAPACITY_BYTES (64 * KIB)
+/* The work of a cycle is unknown until there has been one. This is a typical program's static data. */
+#define INITIAL_WORK_BYTES (512 * KIB)
+/* The budget is LINEAR_PERCENT of the work, plus the geometric mean of the work and BALANCE_BYTES. */
+#define BALANCE_BYTES (4 * MIB)
+#define SMALLEST_BUDGET_BYTES (256 * KIB)
+
+enum {
+    LINEAR_PERCENT = 60,
+    /* Over a soft maximum, the budget is this share of the usual one. */
+    TIGHT_BUDGET_DIVISOR = 8,
+    /* A full heap with less than this share of its budget left is not grown for the rest. */
+    NEGLIGIBLE_BUDGET_DIVISOR = 8,
+    /* The heap grows in steps of this share of the budget, so that each step is decided afresh. */
+    GROWTH_STEP_DIVISOR = 4,
+    /* A heap this many times the size that the rule wants is too large. */
+    OVERSIZE_FACTOR = 2,
+    DEFAULT_SHRINK_PATIENCE = 3,
+    /* Fewer finalizers than this cannot exhaust anything, such as file descriptors. */
+    MANY_FINALIZERS = 500,
+};
+
+struct sizing_rules sizing_rules = {.space_divisor = NEUTRAL_SPACE_DIVISOR,
+                                    .bytes_per_finalizer = DEFAULT_BYTES_PER_FINALIZER,
+                                    .shrink_patience = DEFAULT_SHRINK_PATIENCE};
+
+static struct {
+    size_t work_bytes;
+    size_t live_bytes;
+    /* Of the cycles in a row that have found the heap too large. */
+    unsigned oversized_cycles;
+    size_t largest_wanted_bytes;
+    bool has_shrunk;
+} history = {.work_bytes = INITIAL_WORK_BYTES};
+
+static size_t capacity_bytes(void)
+{
+    return block_counts.capacity * BLOCK_BYTES;
+}
+
+static size_t or_unlimited(size_t limit_bytes)
+{
+    return limit_bytes ? limit_bytes : SIZE_MAX;
+}
+
+size_t sizing_max_bytes(void)
+{
+    return min_size(space.largest_bytes, min_size(or_unlimited(sizing_rules.user_max_bytes),
+                                                  or_unlimited(sizing_rules.program_max_bytes)));
+}
+
+static size_t soft_max_bytes(void)
+{
+    return min_size(or_unlimited(sizing_rules.soft_max_bytes), headroom_bytes());
+}
+
+static size_t floor_bytes(void)
+{
+    return min_size(sizing_rules.floor_bytes, soft_max_bytes());
+}
+
+static size_t square_root(size_t value)
+{
+    size_t root = 0;
+    for (size_t bit = (size_t)1 << 31; bit; bit >>= 1)
+        if ((root | bit) * (root | bit) <= value)
+            root |= bit;
+    return root;
+}
+
+static bool finalizers_are_dense(void)
+{
+    return finalizers.added > MANY_FINALIZERS &&
+           heap.taken_bytes / finalizers.added < sizing_rules.bytes_per_finalizer;
+}
+
+/* How much may be allocated between the last cycle and the next. */
+static size_t budget_bytes(void)
+{
+    size_t work = history.work_bytes;
+    size_t budget = work / 100 * LINEAR_PERCENT;
+    if (!finalizers_are_dense())
+        budget += square_root(work / KIB * (BALANCE_BYTES / KIB)) * KIB;
+    budget = budget * NEUTRAL_SPACE_DIVISOR / max_size(sizing_rules.space_divisor, 1);
+    size_t room = sizing_rules.frugal ? 0 : excess(soft_max_bytes(), history.live_bytes);
+    budget = min_size(budget, max_size(room, budget / TIGHT_BUDGET_DIVISOR));
+    return max_size(budget, max_size(min_size(sizing_rules.least_budget_bytes, space.largest_bytes),
+                                     SMALLEST_BUDGET_BYTES));
+}
+
+static void set_capacity(size_t bytes)
+{
+    lock_acquire(&heap.lock);
+    size_t old_blocks = block_counts.capacity;
+    blocks_set_capacity(min_size(bytes, sizing_max_bytes()) / BLOCK_BYTES);
+    bool changed = block_counts.capacity != old_blocks;
+    history.has_shrunk |= block_counts.capacity < old_blocks;
+    lock_release(&heap.lock);
+    if (changed)
+        events_emit((struct event){.type = EVENT_HEAP_RESIZED, .heap = heap_summary()});
+}
+
+/* The rest of a huge page is in memory anyway, but the soft maximum comes first. */
+static size_t rounded_capacity(size_t bytes)
+{
+    return max_size(round_up(bytes, BLOCK_BYTES), min_size(space_round_capacity(bytes), soft_max_bytes()));
+}
+
+void sizing_init(void)
+{
+    set_capacity(INITIAL_CAPACITY_BYTES);
+}
+
+void sizing_apply_limits(void)
+{
+    set_capacity(capacity_bytes());
+}
+
+bool sizing_budget_is_spent(void)
+{
+    return heap.taken_bytes >= budget_bytes();
+}
+
+bool sizing_prefers_cycle(size_t request_bytes)
+{
+    size_t needed_bytes = block_counts.used * BLOCK_BYTES + request_bytes;
+    headroom_review(needed_bytes);
+    if (needed_bytes <= floor_bytes())
+        return false;
+    size_t budget = budget_bytes();
+    if (needed_bytes > soft_max_bytes() &&
+        heap.taken_bytes + request_bytes >= budget / TIGHT_BUDGET_DIVISOR &&
+        capacity_bytes() <= soft_max_bytes())
+        return true;
+    /* A large request counts too, once there is something that a cycle could find. */
+    return heap.taken_bytes + min_size(request_bytes, heap.taken_bytes) >=
+           budget - budget / NEGLIGIBLE_BUDGET_DIVISOR;
+}
+
+/* The capacity that the request needs, with its addresses mapped; 0 if it cannot be had. */
+static size_t map_room_for(size_t request_bytes)
+{
+    size_t blocks = block_counts.used + blocks_for(request_bytes);
+    return blocks <= sizing_max_bytes() / BLOCK_BYTES && blocks_map(blocks) ? blocks * BLOCK_BYTES : 0;
+}
+
+bool sizing_grow(size_t request_bytes)
+{
+    lock_acquire(&heap.lock);
+    size_t needed_bytes = map_room_for(request_bytes);
+    lock_release(&heap.lock);
+    if (!needed_bytes)
+        return false;
+    headroom_review(needed_bytes);
+    size_t wanted_bytes = needed_bytes + budget_bytes() / GROWTH_STEP_DIVISOR;
+    if (needed_bytes <= soft_max_bytes())
+        wanted_bytes = min_size(wanted_bytes, soft_max_bytes());
+    set_capacity(max_size(rounded_capacity(wanted_bytes), max_size(floor_bytes(), capacity_bytes())));
+    return true;
+}
+
+bool sizing_grow_unlocked(size_t request_bytes)
+{
+    lock_acquire(&heap.lock);
+    size_t needed_bytes = map_room_for(request_bytes);
+    if (needed_bytes) {
+        size_t wanted_bytes = space_round_capacity(needed_bytes + needed_bytes / GROWTH_STEP_DIVISOR);
+        blocks_set_capacity(max_size(min_size(wanted_bytes, sizing_max_bytes()), capacity_bytes()) /
+                            BLOCK_BYTES);
+    }
+    lock_release(&heap.lock);
+    return needed_bytes != 0;
+}
+
+bool sizing_raise_floor(size_t bytes)
+{
+    if (bytes > sizing_max_bytes())
+        return false;
+    bytes = round_up(bytes, BLOCK_BYTES);
+    lock_acquire(&heap.lock);
+    bool mapped = blocks_map(bytes / BLOCK_BYTES);
+    lock_release(&heap.lock);
+    if (!mapped)
+        return false;
+    headroom_review(bytes);
+    sizing_rules.floor_bytes = max_size(sizing_rules.floor_bytes, bytes);
+    set_capacity(max_size(floor_bytes(), capacity_bytes()));
+    return true;
+}
+
+/* The size to shrink to, or the present one. A program that asks for cycles is likely to be idle. */
+static size_t review_oversize(size_t wanted_bytes, bool requested)
+{
+    if (!sizing_rules.shrink_patience ||
+        capacity_bytes() <= max_size(wanted_bytes * OVERSIZE_FACTOR, floor_bytes())) {
+        history.oversized_cycles = 0;
+        return capacity_bytes();
+    }
+    history.largest_wanted_bytes =
+        max_size(history.oversized_cycles ? history.largest_wanted_bytes : 0, wanted_bytes);
+    history.oversized_cycles += requested ? 2 : 1;
+    if (history.oversized_cycles < sizing_rules.shrink_patience)
+        return capacity_bytes();
+    history.oversized_cycles = 0;
+    return max_size(rounded_capacity(history.largest_wanted_bytes * OVERSIZE_FACTOR), floor_bytes());
+}
+
+void sizing_after_cycle(struct cycle_outcome outcome)
+{
+    history.work_bytes = outcome.work_bytes;
+    history.live_bytes = heap_summary().used_bytes;
+    size_t wanted_bytes = history.live_bytes + budget_bytes();
+    size_t bytes = min_size(review_oversize(wanted_bytes, outcome.requested), capacity_bytes());
+    bytes = min_size(bytes, max_size(soft_max_bytes(), wanted_bytes));
+    if (outcome.release && sizing_rules.shrink_patience) {
+        bytes = min_size(bytes, INITIAL_CAPACITY_BYTES);
+        history.has_shrunk = true;
+    }
+    set_capacity(bytes);
+}
+
+void sizing_release_surplus(void)
+{
+    if (!history.has_shrunk)
+        return;
+    history.has_shrunk = false;
+    lock_acquire(&heap.lock);
+    blocks_release_down_to(block_counts.capacity);
+    lock_release(&heap.lock);
+}

@@ -1,0 +1,61 @@
+/* When to collect and when to grow. docs/architecture.md gives the rule and its reasons.
+ * Everything needs the collector lock, unless it says otherwise. */
+#pragma once
+
+#include "os/compiler.h"
+
+#include <stdbool.h>
+
+enum {
+    NEUTRAL_SPACE_DIVISOR = 3,
+    DEFAULT_BYTES_PER_FINALIZER = 10000
+};
+
+/* A limit of zero is no limit. */
+struct sizing_rules {
+    size_t user_max_bytes;
+    size_t program_max_bytes;
+    size_t soft_max_bytes;
+    size_t floor_bytes;         /* no cycle starts in a smaller heap, and it never shrinks below this */
+    size_t least_budget_bytes;  /* between two cycles */
+    size_t space_divisor;       /* the budget is in inverse proportion */
+    size_t bytes_per_finalizer; /* with less allocation than this for each, cycles come sooner */
+    bool frugal;                /* behaves as if over the soft maximum */
+    unsigned shrink_patience;   /* cycles for which the heap may be too large; 0 is for ever */
+};
+
+INTERNAL struct sizing_rules sizing_rules;
+
+void sizing_init(void);
+
+/* Needs no lock. */
+size_t sizing_max_bytes(void);
+
+/* After a change to a maximum. */
+void sizing_apply_limits(void);
+
+bool sizing_budget_is_spent(void);
+
+/* For a full heap that has no room for `request_bytes`. */
+bool sizing_prefers_cycle(size_t request_bytes);
+
+/* Makes room for the request and for what is left of the budget. False if a limit forbids it. */
+bool sizing_grow(size_t request_bytes);
+
+/* The same for a thread that cannot get the collector lock, and cannot be stopped. */
+bool sizing_grow_unlocked(size_t request_bytes);
+
+/* Grows the heap to this size for good. False if a limit forbids it. */
+bool sizing_raise_floor(size_t bytes);
+
+struct cycle_outcome {
+    size_t work_bytes;
+    bool requested; /* by the program */
+    bool release;   /* all free memory is to go back */
+};
+
+/* With the world stopped: sets the next budget, and may shrink the heap. */
+void sizing_after_cycle(struct cycle_outcome outcome);
+
+/* With the world running: gives back the memory that the heap has shrunk by. */
+void sizing_release_surplus(void);

@@ -1,0 +1,141 @@
+#include "policy/steps.h"
+
+#include "policy/sizing.h"
+#include "policy/team.h"
+#include "trace/closure.h"
+#include "trace/disposal.h"
+#include "trace/finalizers.h"
+#include "trace/links.h"
+#include "trace/roots.h"
+#include "trace/stacks.h"
+#include "trace/verify.h"
+#include "trace/worklist.h"
+
+/* An entry in a weak table costs a cycle about as much as this much of the heap. */
+enum {
+    WEAK_ENTRY_WORK_BYTES = 32
+};
+/* An object without pointers is marked but not read. */
+enum {
+    POINTER_FREE_WORK_DIVISOR = 4
+};
+
+void step_prepare(struct cycle *cycle)
+{
+    if (collector.decide_toggle)
+        toggles_update(collector.decide_toggle);
+    cycle->parallel = !cycle->order.should_abandon && team_gather();
+}
+
+static void set_aside_unused_cells(void)
+{
+    allocator_give_up_spilled_cells();
+    FOR_EACH_MUTATOR (mutator) {
+        if (mutator == current_mutator)
+            allocator_give_up_cells(&mutator->allocator);
+        else
+            allocator_keep_cells(&mutator->allocator);
+    }
+}
+
+void step_mark_roots(struct cycle *cycle)
+{
+    struct marker *marker = cycle->marker;
+    if (collector.verify)
+        verify_before_marking();
+    marker->top = marker->stack;
+    marker->root_bytes = marker->steps = 0;
+    marker->should_abandon = NULL;
+    current_marker = marker;
+    set_aside_unused_cells();
+
+    cycle_begin_phase(cycle, PHASE_ROOTS);
+    roots_push(marker);
+    finalizers_push_roots(marker);
+    toggles_push_roots(marker);
+    stacks_scan(marker);
+    cycle_end_phase(cycle, PHASE_ROOTS);
+}
+
+bool step_mark_heap(struct cycle *cycle)
+{
+    struct marker *marker = cycle->marker;
+    cycle_begin_phase(cycle, PHASE_MARK);
+    marker->should_abandon = cycle->order.should_abandon;
+    bool complete = closure_complete(marker, cycle->parallel);
+    marker->should_abandon = NULL;
+    if (cycle->parallel)
+        cycle->record.markers += team_review(marker->steps);
+    if (!complete) {
+        worklist_clear();
+        heap_abandon_marks();
+        current_marker = NULL;
+        cycle->record.abandoned = true;
+    }
+    cycle_end_phase(cycle, PHASE_MARK);
+    return complete;
+}
+
+void step_process_weak(struct cycle *cycle)
+{
+    cycle_begin_phase(cycle, PHASE_WEAK);
+    if (finalizers_have_dead()) {
+        links_clear_dead(&short_links, false);
+        finalizers_process(cycle->marker);
+    }
+    links_clear_dead(&short_links, true);
+    links_clear_dead(&long_links, true);
+    toggles_forget_dead();
+    if (collector.verify)
+        verify_after_marking();
+    cycle->disposed_bytes = disposal_gather();
+    worklist_clear();
+    cycle_end_phase(cycle, PHASE_WEAK);
+}
+
+/* What the next cycle is likely to cost, as bytes to scan. */
+static size_t work_bytes(const struct cycle *cycle)
+{
+    size_t weak_entries = (size_t)short_links.count + long_links.count + finalizers.registered.count;
+    size_t heap_bytes =
+        cycle->survivors.scanned_bytes + cycle->survivors.pointer_free_bytes / POINTER_FREE_WORK_DIVISOR;
+    return excess(heap_bytes, cycle->disposed_bytes) + cycle->marker->root_bytes +
+           weak_entries * WEAK_ENTRY_WORK_BYTES;
+}
+
+void step_begin_sweep(struct cycle *cycle)
+{
+    enum cycle_cause cause = cycle->order.cause;
+    cycle_begin_phase(cycle, PHASE_SWEEP);
+    current_marker = NULL;
+    lock_acquire(&heap.lock);
+    FOR_EACH_MUTATOR (mutator) {
+        allocator_forget_spans(&mutator->allocator);
+        allocator_report(&mutator->allocator);
+    }
+    lock_release(&heap.lock);
+    cycle->record.before = heap_summary();
+    cycle->survivors = heap_begin_sweep(cause == CAUSE_AGGRESSIVE);
+    if (collector.verify)
+        verify_after_sweeping();
+
+    team_expect(work_bytes(cycle));
+    sizing_after_cycle((struct cycle_outcome){
+        .work_bytes = work_bytes(cycle),
+        .requested = cause == CAUSE_EXPLICIT,
+        .release = cause == CAUSE_RELEASE || (cause == CAUSE_EXPLICIT && collector.explicit_cycles_release),
+    });
+    cycle->record.after = heap_summary();
+    cycle->record.live_objects = cycle->survivors.objects;
+    if (cycle->order.first_claim)
+        cycle->order.first_claim(cycle->order.context);
+    cycle_end_phase(cycle, PHASE_SWEEP);
+}
+
+void step_reclaim(struct cycle *cycle)
+{
+    cycle_begin_phase(cycle, PHASE_RECLAIM);
+    disposal_run(&current_mutator->allocator);
+    sizing_release_surplus();
+    cycle_end_phase(cycle, PHASE_RECLAIM);
+}

@@ -1,0 +1,16 @@
+/* The steps that policies are composed of. */
+#pragma once
+
+#include "policy/cycle.h"
+
+/* Before the pause: all that may call the program or malloc. */
+void step_prepare(struct cycle *cycle);
+
+/* Inside it, in this order. If marking is abandoned it leaves no trace, and the other two are skipped. */
+void step_mark_roots(struct cycle *cycle);
+bool step_mark_heap(struct cycle *cycle);
+void step_process_weak(struct cycle *cycle);
+void step_begin_sweep(struct cycle *cycle);
+
+/* After it. */
+void step_reclaim(struct cycle *cycle);
