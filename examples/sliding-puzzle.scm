@@ -12,16 +12,32 @@
 (define side 4)
 (define solved (iota (* side side)))
 
+(define (tabulate function)
+  (list->vector (map function solved)))
+
+(define distances
+  (tabulate (lambda (from)
+              (tabulate (lambda (to)
+                          (+ (abs (- (quotient from side) (quotient to side)))
+                             (abs (- (remainder from side) (remainder to side)))))))))
+
 (define (distance from to)
-  (+ (abs (- (quotient from side) (quotient to side)))
-     (abs (- (remainder from side) (remainder to side)))))
+  (vector-ref (vector-ref distances from) to))
+
+(define neighbours
+  (tabulate (lambda (from) (filter (lambda (to) (= (distance from to) 1)) solved))))
 
 (define (movable-tiles board)
-  (let ((gap (list-index zero? board)))
-    (filter-map (lambda (tile place) (and (= (distance gap place) 1) tile)) board solved)))
+  (let find-gap ((tiles board) (place 0))
+    (if (eq? (car tiles) 0)
+        (map (lambda (neighbour) (list-ref board neighbour)) (vector-ref neighbours place))
+        (find-gap (cdr tiles) (+ place 1)))))
 
 (define (slide board tile)
-  (map (lambda (other) (cond ((eqv? other tile) 0) ((eqv? other 0) tile) (else other))) board))
+  (match board
+    (() '())
+    ((first . rest) (cons (cond ((eq? first tile) 0) ((eq? first 0) tile) (else first))
+                          (slide rest tile)))))
 
 (define (fewest-moves-left board)
   (let sum ((tiles board) (place 0) (total 0))
@@ -32,17 +48,15 @@
 
 ;;; The visited set is a trie: an association list from a first tile to the set of what follows it.
 
-(define (set-contains? set board)
-  (or (null? board)
-      (match (assv (car board) set)
-        (#f #f)
-        ((_ . rests) (set-contains? rests (cdr board))))))
-
 (define (set-add set board)
-  (cond ((null? board) '())
-        ((null? set) (acons (car board) (set-add '() (cdr board)) '()))
-        ((eqv? (caar set) (car board)) (acons (car board) (set-add (cdar set) (cdr board)) (cdr set)))
-        (else (cons (car set) (set-add (cdr set) board)))))
+  "Return the larger set, or #f if the board is in it already."
+  (cond ((null? board) #f)
+        ((null? set) (fold-right (lambda (tile rests) (acons tile rests '())) '() board))
+        ((eq? (caar set) (car board))
+         (let ((rests (set-add (cdar set) (cdr board))))
+           (and rests (acons (car board) rests (cdr set)))))
+        (else (let ((others (set-add (cdr set) board)))
+                (and others (cons (car set) others))))))
 
 ;;; The frontier is a skew heap of routes, the most promising one at its root.
 
@@ -77,11 +91,13 @@
        (let ((board (route-board route))
              (others (heap-merge left right)))
          (cond ((equal? board solved) (reverse (route-moves route)))
-               ((set-contains? visited board) (search others visited))
-               (else (search (fold (lambda (tile heap) (heap-merge (heap-of (extend route tile)) heap))
+               ((set-add visited board)
+                => (lambda (visited)
+                     (search (fold (lambda (tile heap) (heap-merge (heap-of (extend route tile)) heap))
                                    others
                                    (movable-tiles board))
-                             (set-add visited board)))))))))
+                             visited)))
+               (else (search others visited))))))))
 
 (define (scramble moves random-state)
   (let walk ((board solved) (previous #f) (moves moves))
