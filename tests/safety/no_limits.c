@@ -1,0 +1,111 @@
+/* Counts and shapes that overflow a fixed table or a fixed mark stack. */
+#include "support/finalization.h"
+#include "support/test.h"
+#include "support/worker.h"
+
+TEST(there_can_be_tens_of_thousands_of_root_ranges)
+{
+    enum { RANGES = 100 * BATCH, STRIDE = 4 };
+    void **memory = unscanned_memory(RANGES * STRIDE * sizeof(void *));
+    for (size_t i = 0; i < RANGES; i++)
+        GC_add_roots(&memory[i * STRIDE], &memory[i * STRIDE + 1]);
+    struct batch *in_ranges = batch_new();
+    struct batch *in_gaps = batch_new();
+    for (size_t i = RANGES / BATCH - 1; i < RANGES; i += RANGES / BATCH) {
+        memory[i * STRIDE] = batch_target(in_ranges);
+        memory[i * STRIDE + 2] = batch_target(in_gaps);
+    }
+    assert_kept(in_ranges);
+    assert_reclaimed(in_gaps);
+    GC_remove_roots(memory, memory + RANGES * STRIDE);
+    assert_reclaimed(in_ranges);
+}
+
+TEST(there_can_be_thousands_of_exclusions)
+{
+    enum { EXCLUSIONS = 25 * BATCH };
+    static void *memory[2 * EXCLUSIONS];
+    for (size_t i = 0; i < EXCLUSIONS; i++)
+        GC_exclude_static_roots(&memory[2 * i], &memory[2 * i + 1]);
+    struct batch *excluded = batch_new();
+    struct batch *scanned = batch_new();
+    for (size_t i = EXCLUSIONS - BATCH; i < EXCLUSIONS; i++) {
+        memory[2 * i] = batch_target(excluded);
+        memory[2 * i + 1] = batch_target(scanned);
+    }
+    assert_kept(scanned);
+    assert_reclaimed(excluded);
+}
+
+TEST(there_can_be_hundreds_of_threads)
+{
+    struct worker *workers[600];
+    for (size_t i = 0; i < COUNT_OF(workers); i++)
+        workers[i] = worker_start(GC_pthread_create, hold_batch_on_stack);
+    collect();
+    for (size_t i = 0; i < COUNT_OF(workers); i++) {
+        assert_int_equal(batch_survivors(workers[i]->batch), BATCH);
+        worker_finish(workers[i], GC_pthread_join);
+    }
+}
+
+TEST(a_very_long_list_survives)
+{
+    struct list *list = list_new(192 * MIB);
+    collect();
+    make_garbage(8 * MIB);
+    assert_list_intact(list, 192 * MIB);
+}
+
+TEST(a_very_wide_object_survives)
+{
+    const size_t width = 1000000;
+    struct list **lists = GC_malloc(width * sizeof(void *));
+    for (size_t i = 0; i < width; i++)
+        lists[i] = list_new(128);
+    collect();
+    make_garbage(8 * MIB);
+    for (size_t i = 0; i < width; i++)
+        assert_list_intact(lists[i], 128);
+}
+
+/* Whichever end a marker takes first, each step along the spine leaves it a leaf to come back to. */
+TEST(a_comb_that_fills_the_mark_stack_survives)
+{
+    void **spine = NULL;
+    const size_t length = 400000;
+    for (size_t i = 0; i < length; i++) {
+        void **node = GC_malloc(3 * sizeof(void *));
+        node[0] = list_new(64);
+        node[1] = spine;
+        node[2] = list_new(64);
+        spine = node;
+    }
+    collect();
+    make_garbage(8 * MIB);
+    for (size_t i = 0; i < length; i++, spine = spine[1]) {
+        assert_list_intact(spine[0], 64);
+        assert_list_intact(spine[2], 64);
+    }
+}
+
+TEST(a_finalizable_object_can_reach_a_very_long_list)
+{
+    static size_t finalized;
+    GC_set_finalize_on_demand(1);
+    for (size_t i = 0; i < BATCH; i++)
+        *counted_object(GC_register_finalizer, &finalized) = list_new(i == 0 ? 64 * MIB : 64);
+    collect_and_finalize();
+    assert_at_least(finalized, MOST);
+}
+
+TEST(an_object_can_be_larger_than_four_gibibytes)
+{
+    const size_t bytes = 4 * GIB + 5;
+    char *object = GC_malloc_atomic(bytes);
+    assert_non_null(object);
+    object[bytes - 1] = 1;
+    collect();
+    assert_ptr_equal(GC_base(object + bytes - 1), object);
+    assert_at_least(GC_size(object), bytes);
+}
