@@ -2,7 +2,10 @@
 #include "support/test.h"
 #include "support/worker.h"
 
+#include <errno.h>
 #include <poll.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 static void *park(void *worker)
@@ -110,4 +113,44 @@ TEST(a_thread_can_collect_from_an_active_region)
     assert_ptr_equal(GC_do_blocking(become_active, batch), batch);
     assert_ptr_equal(become_active(batch), batch);
     GC_reachable_here(slots);
+}
+
+TEST(a_thread_suspended_while_it_blocks_goes_on_after_the_resume)
+{
+    struct worker *worker = worker_start(GC_pthread_create, hold_and_block);
+    GC_suspend_thread(worker->thread);
+    assert_true(GC_is_thread_suspended(worker->thread));
+    sem_post(&worker->released);
+    assert_kept(worker->batch);
+    assert_int_equal(pthread_tryjoin_np(worker->thread, NULL), EBUSY);
+    GC_resume_thread(worker->thread);
+    worker_finish(worker, GC_pthread_join);
+}
+
+static atomic_bool finished;
+
+static void *yield(void *unused)
+{
+    sched_yield();
+    return unused;
+}
+
+static void allocate_between_blocking_calls(struct worker *worker)
+{
+    worker_park(worker);
+    while (!finished) {
+        struct list *list = list_new(KIB);
+        GC_do_blocking(yield, NULL);
+        make_garbage(KIB);
+        assert_list_intact(list, KIB);
+    }
+}
+
+TEST(a_thread_can_enter_and_leave_blocking_regions_during_collections)
+{
+    struct worker *worker = worker_start(GC_pthread_create, allocate_between_blocking_calls);
+    sem_post(&worker->released);
+    collect_times(300);
+    finished = true;
+    worker_finish(worker, GC_pthread_join);
 }

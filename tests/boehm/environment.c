@@ -102,6 +102,7 @@ COLD_TEST(the_collector_is_silent_unless_asked_for_statistics_or_dumps)
     assert_string_equal(output_of(collect_twice, ""), "");
     assert_string_not_equal(output_of(collect_twice, "GC_PRINT_STATS=1"), "");
     assert_string_not_equal(output_of(collect_twice, "GC_PRINT_VERBOSE_STATS=1"), "");
+    assert_contains(output_of(collect_twice, "GC_PRINT_ADDRESS_MAP=1"), "[stack]");
     assert_string_not_equal(output_of(collect_twice, "GC_DUMP_REGULARLY=1"), "");
 }
 

@@ -92,3 +92,20 @@ TEST(the_roots_callback_can_set_the_bottom_before_it_chains)
     announces_in_callback = true;
     switch_to(assert_both_stacks_are_roots);
 }
+
+static void start_the_collector_here(void)
+{
+    char *bottom = fiber_stack + FIBER_STACK_BYTES;
+    set_bottom(NULL, bottom);
+    GC_init();
+    assert_ptr_equal(GC_stackbottom, bottom);
+    void *slots[BATCH];
+    assert_kept(batch_in(slots));
+    GC_reachable_here(slots);
+}
+
+COLD_TEST(the_bottom_can_be_set_before_the_start)
+{
+    fiber_stack = unscanned_memory(FIBER_STACK_BYTES);
+    run_on_fiber(fiber_stack, start_the_collector_here);
+}

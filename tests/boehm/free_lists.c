@@ -80,3 +80,16 @@ COLD_TEST(the_inline_allocator_builds_lasting_pairs)
         assert_int_equal((uintptr_t)list[0], number);
     assert_null(list);
 }
+
+TEST(a_list_made_of_freed_objects_is_cleared_too)
+{
+    void *objects[BATCH];
+    for (size_t i = 0; i < BATCH; i++)
+        objects[i] = memset(GC_malloc(200), 0xFF, 200);
+    for (size_t i = 0; i < BATCH; i += 2)
+        GC_free(objects[i]);
+    for (size_t length = 0; length < BATCH;)
+        length += length_of_cleared_list(GC_malloc_many(200), 200);
+    for (size_t i = 1; i < BATCH; i += 2)
+        assert_filled(objects[i], 0xFF, 200);
+}

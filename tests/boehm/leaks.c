@@ -56,6 +56,18 @@ COLD_TEST(abort_on_leak_aborts_after_the_report)
     assert_contains(outcome.output, "lost.c:11");
 }
 
+SCENARIO(leak_and_exit)
+{
+    GC_init();
+    for (size_t i = 0; i < 20; i++)
+        GC_debug_malloc(40, "lost.c", 11);
+}
+
+COLD_TEST(leaks_are_looked_for_at_exit)
+{
+    assert_contains(output_of(leak_and_exit, "GC_FIND_LEAK=1"), "lost.c:11");
+}
+
 SCENARIO(free_everything)
 {
     GC_init();

@@ -84,3 +84,13 @@ TEST(the_finalization_dump_lists_objects_and_links)
     assert_mentions(read_file(path), object);
     assert_mentions(read_file(path), &link);
 }
+
+TEST(print_free_list_shows_a_freed_object)
+{
+    void *object = GC_malloc(1000);
+    size_t granules = GC_size(object) / GC_GRANULE_BYTES;
+    GC_free(object);
+    const char *path = redirect(STDOUT_FILENO);
+    GC_print_free_list(GC_I_NORMAL, granules);
+    assert_mentions(read_file(path), object);
+}

@@ -1,6 +1,8 @@
 /* Which words count as pointers, and the questions that a program can ask about one. */
 #include "support/test.h"
 
+#include <signal.h>
+
 static void *slots[BATCH];
 
 static void start_without_interior_pointers(void)
@@ -111,6 +113,13 @@ COLD_TEST(without_interior_pointers_the_stack_still_may_point_inside)
     GC_reachable_here(on_stack);
 }
 
+COLD_TEST(interior_pointers_can_be_turned_on_after_the_start)
+{
+    start_without_interior_pointers();
+    GC_set_all_interior_pointers(1);
+    assert_kept(batch_displaced_in(slots, 24));
+}
+
 COLD_TEST(only_registered_displacements_keep_objects)
 {
     start_without_interior_pointers();
@@ -147,6 +156,18 @@ TEST(same_obj_complains_only_of_different_objects)
     GC_same_obj(small, large);
     GC_same_obj(small, slots);
     assert_int_equal(complaints, 2);
+}
+
+SCENARIO(compare_different_objects)
+{
+    GC_same_obj(GC_malloc(8), GC_malloc(8));
+}
+
+COLD_TEST(a_failed_check_aborts_by_default)
+{
+    struct outcome outcome = run_scenario(compare_different_objects, "");
+    assert_int_equal(outcome.signal, SIGABRT);
+    assert_contains(outcome.output, "same_obj");
 }
 
 TEST(checked_increments_complain_of_leaving_the_object)

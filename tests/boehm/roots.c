@@ -63,6 +63,23 @@ TEST(remove_roots_removes_the_ranges_inside_the_region_and_no_others)
     assert_kept(left);
 }
 
+/* As poke does. The strides are coprime with the count, so each pass visits every range out of order. */
+TEST(ranges_can_be_added_and_removed_in_any_order)
+{
+    enum { RANGES = 2 * BATCH };
+    void *(*ranges)[2] = unscanned_memory(RANGES * sizeof *ranges);
+    struct batch *by_parity[] = {batch_new(), batch_new()};
+    for (size_t i = 0; i < RANGES; i++) {
+        size_t index = i * 37 % RANGES;
+        GC_add_roots(ranges[index], ranges[index] + 1);
+        ranges[index][0] = batch_target(by_parity[index % 2]);
+    }
+    for (size_t i = 0; i < RANGES; i += 2)
+        GC_remove_roots(ranges[i * 91 % RANGES], ranges[i * 91 % RANGES] + 1);
+    assert_reclaimed(by_parity[0]);
+    assert_kept(by_parity[1]);
+}
+
 TEST(clear_roots_drops_added_ranges)
 {
     void **range = unscanned_memory(sizeof slots);

@@ -1,6 +1,8 @@
 /* Defaults, and that each getter returns what its setter or its variable was given. */
 #include "support/test.h"
 
+extern GC_abort_func GC_on_abort; /* Exported, but in no header. */
+
 TEST(the_defaults_are_those_of_debians_library)
 {
     assert_int_equal(GC_get_version() >> 8, 0x802);
@@ -86,6 +88,7 @@ TEST(callbacks_are_remembered)
     assert_round_trip_with_variable(on_heap_resize, (GC_on_heap_resize_proc)callback);
     assert_round_trip_with_variable(oom_fn, (GC_oom_func)callback);
     assert_round_trip(abort_func, (GC_abort_func)callback);
+    assert_ptr_equal(GC_on_abort, callback);
     assert_round_trip(await_finalize_proc, (GC_await_finalize_proc)callback);
     assert_round_trip(on_collection_event, (GC_on_collection_event_proc)callback);
     assert_round_trip(on_thread_event, (GC_on_thread_event_proc)callback);

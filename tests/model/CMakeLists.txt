@@ -13,8 +13,9 @@ endmacro()
 
 set(large roots=16384 rounds=2 steps=80000 min-live-mib=30)
 
-# On Boehm, to show that the model itself is right.
-add_model_run(reference boehm "" threads=2)
+# On Boehm, to show that the model itself is right. Boehm keeps a disappearing link inside some typed
+# arrays, and after GC_free it clears a word of whatever reuses the memory.
+add_model_run(reference boehm "" threads=2 free-typed-arrays=0)
 
 add_model_run(default lucidgc "")
 add_model_run(base_pointers lucidgc verify interior-pointers=0)

@@ -80,6 +80,8 @@ static void free_or_reallocate(struct graph *graph, bool reallocate)
     struct node *node = place.edge->target;
     if (!node || node->references != 1 || (reallocate && !node_can_reallocate(node)))
         return;
+    if (graph->spares_typed_arrays && node->sort == SORT_TYPED_ARRAY)
+        return;
     void *object = GC_REVEAL_POINTER(node->address);
     GC_reachable_here(object);
     store(graph, place, NULL);

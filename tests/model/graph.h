@@ -16,6 +16,7 @@ struct graph {
     struct node *nodes; /* Every node ever made. They are not reused, since a finalizer may come late. */
     size_t node_count;
     unsigned audits;
+    bool spares_typed_arrays; /* From GC_free. */
 };
 
 void graph_create(struct graph *graph, uint64_t seed, size_t root_count, size_t max_steps);

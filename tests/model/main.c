@@ -22,6 +22,7 @@ static size_t rounds = 5;
 static size_t steps = 20000;
 static size_t roots = 256;
 static size_t interior_pointers = 1;
+static size_t free_typed_arrays = 1;
 static size_t collects = 1;
 static size_t min_live_mib;
 static size_t min_collections;
@@ -36,6 +37,7 @@ static const struct {
     {"steps", &steps}, /* For each thread and round. */
     {"roots", &roots}, /* For each thread. The live size grows with it. */
     {"interior-pointers", &interior_pointers},
+    {"free-typed-arrays", &free_typed_arrays},
     {"collects", &collects},         /* 0: expect that nothing is ever reclaimed. */
     {"min-live-mib", &min_live_mib}, /* These two check that a run was as hard as it was meant to be. */
     {"min-collections", &min_collections},
@@ -95,8 +97,10 @@ static void the_heap_agrees_with_the_model(void **state)
     GC_init();
     nodes_prepare();
     struct graph *graphs = unscanned_memory(threads * sizeof *graphs);
-    for (size_t i = 0; i < threads; i++)
+    for (size_t i = 0; i < threads; i++) {
         graph_create(&graphs[i], seed * MAX_THREADS + i, roots, rounds * steps);
+        graphs[i].spares_typed_arrays = !free_typed_arrays;
+    }
 
     struct audit audit = {0};
     for (size_t round = 0; round < rounds; round++)

@@ -73,6 +73,26 @@ SCENARIO(free_static_data)
     collect();
 }
 
+SCENARIO(free_twice_with_another_between)
+{
+    void *first = GC_malloc(40);
+    void *second = GC_malloc(40);
+    GC_malloc(40);
+    GC_free(first);
+    GC_free(second);
+    GC_free(first);
+    collect();
+}
+
+SCENARIO(write_after_free)
+{
+    char *object = GC_malloc(100);
+    GC_malloc(100);
+    GC_free(object);
+    object[50] = 1;
+    collect();
+}
+
 static void assert_verifier_stops(void (*scenario)(void))
 {
     struct outcome outcome = run_scenario(scenario, "LUCIDGC_OPTIONS=verify");
@@ -84,6 +104,12 @@ COLD_TEST(verify_stops_at_a_double_free)
 {
     assert_verifier_stops(free_a_small_object_twice);
     assert_verifier_stops(free_a_large_object_twice);
+    assert_verifier_stops(free_twice_with_another_between);
+}
+
+COLD_TEST(verify_stops_at_a_write_to_freed_memory)
+{
+    assert_verifier_stops(write_after_free);
 }
 
 COLD_TEST(verify_stops_at_a_free_of_something_that_is_no_object)

@@ -26,6 +26,26 @@ TEST(a_thread_that_blocked_every_signal_before_allocating_can_be_stopped)
     assert_kept(worker_start(pthread_create, block_all_signals_and_hold)->batch);
 }
 
+static void swallow_one_stop_signal(struct worker *worker)
+{
+    void *slots[BATCH];
+    worker->batch = batch_in(slots);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, GC_get_suspend_signal());
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    sem_post(&worker->parked);
+    assert_int_equal(sigwaitinfo(&signals, NULL), GC_get_suspend_signal());
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+    await(&worker->released);
+    GC_reachable_here(slots);
+}
+
+TEST(a_thread_that_swallows_the_stop_signal_is_signalled_again)
+{
+    assert_kept(worker_start(pthread_create, swallow_one_stop_signal)->batch);
+}
+
 static void *build_and_collect(void *unused)
 {
     struct list *list = list_new(128 * KIB);

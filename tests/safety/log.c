@@ -1,9 +1,11 @@
 /* The log of one line for each cycle. */
 #include "support/test.h"
 
+#include <fcntl.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define TO_STDERR "LUCIDGC_OPTIONS=log=-"
 
@@ -24,6 +26,13 @@ static void assert_matches(const char *line, const char *pattern)
     assert_int_equal(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB), 0);
     check_text(regexec(&expression, line, 0, NULL, 0) == 0, line, "match", pattern, __FILE__, __LINE__);
     regfree(&expression);
+}
+
+static const char *log_option(const char *path)
+{
+    char *environment = NULL;
+    assert_true(asprintf(&environment, "LUCIDGC_OPTIONS=log=%s", path) > 0);
+    return environment;
 }
 
 static size_t cycles_started;
@@ -48,9 +57,7 @@ SCENARIO(collect_for_several_reasons)
 COLD_TEST(each_cycle_writes_one_line_of_fields_with_a_rising_id)
 {
     const char *path = scratch_file();
-    char environment[100];
-    snprintf(environment, sizeof environment, "LUCIDGC_OPTIONS=log=%s", path);
-    struct outcome outcome = run_scenario(collect_for_several_reasons, environment);
+    struct outcome outcome = run_scenario(collect_for_several_reasons, log_option(path));
     assert_int_equal(outcome.exit_status, 0);
     char prefix[32];
     snprintf(prefix, sizeof prefix, "[lucidgc %d] id=", outcome.pid);
@@ -120,4 +127,28 @@ COLD_TEST(a_line_shows_the_memory_used_before_and_after)
 COLD_TEST(nogc_logs_no_cycle)
 {
     assert_lacks(output_of(collect_known_amounts, TO_STDERR ",policy=nogc"), " id=");
+}
+
+COLD_TEST(a_full_disk_costs_one_complaint_and_not_the_program)
+{
+    const char *output = output_of(collect_for_several_reasons, log_option("/dev/full"));
+    assert_starts_with(output, "lucidgc: ");
+    assert_lacks(output + 1, "lucidgc: ");
+}
+
+/* As a daemon does, and then every number names one of its own files. */
+SCENARIO(replace_all_descriptors_and_collect)
+{
+    GC_init();
+    for (int descriptor = STDERR_FILENO + 1; descriptor < 2048; descriptor++)
+        if (fcntl(descriptor, F_GETFD) == FD_CLOEXEC) /* Spares the inherited scratch file. */
+            dup2(STDOUT_FILENO, descriptor);
+    collect();
+}
+
+COLD_TEST(the_log_never_goes_to_a_file_that_took_over_its_descriptor)
+{
+    const char *path = scratch_file();
+    assert_string_equal(output_of(replace_all_descriptors_and_collect, log_option(path)), "");
+    assert_contains(read_file(path), "cause=explicit");
 }

@@ -69,24 +69,55 @@ TEST(a_very_wide_object_survives)
         assert_list_intact(lists[i], 128);
 }
 
-/* Whichever end a marker takes first, each step along the spine leaves it a leaf to come back to. */
-TEST(a_comb_that_fills_the_mark_stack_survives)
+enum { COMB_LENGTH = 400000, TOOTH_BYTES = 128 };
+
+/* Whichever end a marker takes first, each step along the spine leaves it a tooth to come back to. */
+static void **comb_new(void)
 {
     void **spine = NULL;
-    const size_t length = 400000;
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < COMB_LENGTH; i++) {
         void **node = GC_malloc(3 * sizeof(void *));
-        node[0] = list_new(64);
+        node[0] = list_new(TOOTH_BYTES);
         node[1] = spine;
-        node[2] = list_new(64);
+        node[2] = list_new(TOOTH_BYTES);
         spine = node;
     }
-    collect();
-    make_garbage(8 * MIB);
-    for (size_t i = 0; i < length; i++, spine = spine[1]) {
-        assert_list_intact(spine[0], 64);
-        assert_list_intact(spine[2], 64);
+    return spine;
+}
+
+static void assert_comb_intact(void **spine)
+{
+    for (size_t i = 0; i < COMB_LENGTH; i++, spine = spine[1]) {
+        assert_list_intact(spine[0], TOOTH_BYTES);
+        assert_list_intact(spine[2], TOOTH_BYTES);
     }
+}
+
+TEST_WITH(a_comb_that_fills_the_mark_stack_survives, "LUCIDGC_OPTIONS=poison")
+{
+    void **comb = comb_new();
+    collect();
+    assert_comb_intact(comb);
+}
+
+TEST_WITH(marking_loses_nothing_when_the_system_refuses_it_any_memory, "LUCIDGC_OPTIONS=poison")
+{
+    const size_t width = 100000;
+    GC_disable();
+    void **comb = comb_new();
+    struct list **range = unscanned_memory(width * sizeof(void *));
+    GC_add_roots(range, range + width);
+    for (size_t i = 0; i < width; i++)
+        range[i] = list_new(TOOTH_BYTES);
+    struct batch *garbage = batch_dropped();
+    GC_enable();
+
+    limit_address_space(0);
+    collect();
+    assert_comb_intact(comb);
+    for (size_t i = 0; i < width; i++)
+        assert_list_intact(range[i], TOOTH_BYTES);
+    assert_at_most(batch_survivors(garbage), FEW);
 }
 
 TEST(a_finalizable_object_can_reach_a_very_long_list)

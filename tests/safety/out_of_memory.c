@@ -3,7 +3,7 @@
 #include "support/warnings.h"
 
 #include <errno.h>
-#include <sys/resource.h>
+#include <execinfo.h>
 
 #define SMALL_HEAP "LUCIDGC_OPTIONS=max-heap=32m"
 
@@ -92,6 +92,33 @@ TEST_WITH(the_callback_can_jump_out, SMALL_HEAP)
     }
 }
 
+static void *caller;
+static bool unwound_to_caller;
+
+static void *look_for_caller(size_t bytes)
+{
+    (void)bytes;
+    void *frames[64];
+    for (int depth = backtrace(frames, COUNT_OF(frames)); depth > 0; depth--)
+        unwound_to_caller |= frames[depth - 1] == caller;
+    return NULL;
+}
+
+static NOINLINE void allocate_too_much(void)
+{
+    caller = __builtin_return_address(0);
+    assert_null(GC_malloc(64 * MIB));
+}
+
+/* Nix throws a C++ exception from its callback. */
+TEST_WITH(the_stack_can_be_unwound_from_the_callback, SMALL_HEAP)
+{
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_set_oom_fn(look_for_caller);
+    allocate_too_much();
+    assert_true(unwound_to_caller);
+}
+
 static size_t rescues;
 
 static void *release_and_retry(size_t bytes)
@@ -125,12 +152,6 @@ TEST_WITH(garbage_that_waits_for_finalizers_does_not_exhaust_the_heap, SMALL_HEA
         assert_non_null(object);
         GC_register_finalizer(object, ignore, NULL, NULL, NULL);
     }
-}
-
-static void limit_address_space(size_t headroom)
-{
-    rlim_t limit = address_space_bytes() + headroom;
-    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
 }
 
 COLD_TEST(an_address_space_limit_bounds_the_heap_and_leaves_it_usable)

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 static struct batch *on_thread_stack;
 static struct worker *current_worker;
@@ -31,12 +32,32 @@ static void handle_signal(int number)
     on_other_stack();
 }
 
-static void enter_signal_stack(void)
+static void raise_on(void *signal_stack)
 {
-    stack_t stack = {.ss_sp = unscanned_memory(FIBER_STACK_BYTES), .ss_size = FIBER_STACK_BYTES};
-    assert_int_equal(sigaltstack(&stack, NULL), 0);
+    assert_int_equal(sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = FIBER_STACK_BYTES}, NULL), 0);
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handle_signal, .sa_flags = SA_ONSTACK}, NULL);
     raise(SIGUSR1);
+}
+
+static void enter_signal_stack(void)
+{
+    raise_on(unscanned_memory(FIBER_STACK_BYTES));
+}
+
+static NOINLINE void hold_and_call_on_fiber(void *stack)
+{
+    void *slots[BATCH];
+    on_thread_stack = batch_in(slots);
+    run_on_fiber(stack, on_other_stack);
+    GC_reachable_here(slots);
+}
+
+/* Its frames then lie above those that it leaves, inside one stack. */
+static void enter_fiber_in_a_local_array(void)
+{
+    char stack[FIBER_STACK_BYTES];
+    memset(stack, 0, sizeof stack);
+    hold_and_call_on_fiber(stack);
 }
 
 static void enter_mapped_fiber(void)
@@ -112,6 +133,11 @@ TEST(a_fiber_in_a_root_range_and_the_stack_it_left_are_roots)
     assert_both_stacks_are_roots(enter_root_range_fiber);
 }
 
+TEST(a_fiber_inside_the_threads_stack_and_the_frames_below_it_are_roots)
+{
+    assert_both_stacks_are_roots(enter_fiber_in_a_local_array);
+}
+
 TEST(an_alternate_signal_stack_and_the_interrupted_one_are_roots)
 {
     assert_both_stacks_are_roots(enter_signal_stack);
@@ -124,16 +150,50 @@ static void announce_and_enter_signal_stack(void)
     size_t size = 0;
     pthread_getattr_np(pthread_self(), &attributes);
     pthread_attr_getstack(&attributes, &start, &size);
-    stack_t stack = {.ss_sp = unscanned_memory(FIBER_STACK_BYTES), .ss_size = FIBER_STACK_BYTES};
-    GC_register_altstack(start, size, stack.ss_sp, stack.ss_size);
-    assert_int_equal(sigaltstack(&stack, NULL), 0);
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handle_signal, .sa_flags = SA_ONSTACK}, NULL);
-    raise(SIGUSR1);
+    void *signal_stack = unscanned_memory(FIBER_STACK_BYTES);
+    GC_register_altstack(start, size, signal_stack, FIBER_STACK_BYTES);
+    raise_on(signal_stack);
 }
 
 TEST(announcing_the_alternate_signal_stack_does_no_harm)
 {
     assert_both_stacks_are_roots(announce_and_enter_signal_stack);
+}
+
+static char *announced_stack;
+
+static void set_stack_bottom(void *bottom)
+{
+    GC_alloc_lock();
+    GC_set_stackbottom(NULL, &(struct GC_stack_base){bottom});
+    GC_alloc_unlock();
+}
+
+static void announce_hold_and_raise(void)
+{
+    struct GC_stack_base original;
+    GC_get_my_stackbottom(&original);
+    set_stack_bottom(announced_stack + FIBER_STACK_BYTES);
+    void *slots[BATCH];
+    on_thread_stack = batch_in(slots);
+    enter_signal_stack();
+    GC_reachable_here(slots);
+    set_stack_bottom(original.mem_base);
+}
+
+/* Between guard pages, as a fiber's stack is. */
+static void enter_signal_stack_from_a_fiber(void)
+{
+    char *memory = unscanned_memory(3 * FIBER_STACK_BYTES);
+    announced_stack = memory + FIBER_STACK_BYTES;
+    mprotect(memory, FIBER_STACK_BYTES, PROT_NONE);
+    mprotect(announced_stack + FIBER_STACK_BYTES, FIBER_STACK_BYTES, PROT_NONE);
+    run_on_fiber(announced_stack, announce_hold_and_raise);
+}
+
+TEST(an_announced_fiber_that_a_signal_interrupts_is_a_root)
+{
+    assert_both_stacks_are_roots(enter_signal_stack_from_a_fiber);
 }
 
 static void work_in_little_room(struct worker *worker)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -62,9 +63,10 @@ size_t resident_bytes(void)
     return status_field("VmRSS:") * KIB;
 }
 
-size_t address_space_bytes(void)
+void limit_address_space(size_t headroom_bytes)
 {
-    return status_field("VmSize:") * KIB;
+    rlim_t limit = status_field("VmSize:") * KIB + headroom_bytes;
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), 0);
 }
 
 size_t thread_count(void)

@@ -21,8 +21,10 @@ char *read_file(const char *path);
 const char *scratch_file(void);
 
 size_t resident_bytes(void);
-size_t address_space_bytes(void);
 size_t thread_count(void);
+
+/* Sets RLIMIT_AS this far above what is mapped now. */
+void limit_address_space(size_t headroom_bytes);
 
 /* The child's wait status: 0 after a successful exit. */
 int wait_for(pid_t child);
