@@ -89,7 +89,7 @@ static void check_both_lists(void *object, void *data)
 
 static void assert_finalizer_sees_everything(finalizer_registrar *register_finalizer)
 {
-    finalized = 0;
+    GC_set_finalize_on_demand(1);
     for (size_t i = 0; i < BATCH; i++) {
         struct list **object = slots[i] = GC_malloc(sizeof(void *));
         *object = list_new(KIB);
@@ -102,15 +102,27 @@ static void assert_finalizer_sees_everything(finalizer_registrar *register_final
         make_garbage(2 * MIB);
     }
     GC_invoke_finalizers();
+    collect_and_finalize(); /* Every second collection, Boehm takes waiting unreachable finalizers back. */
     assert_at_least(finalized, MOST);
 }
 
-TEST(what_the_object_and_the_data_reach_survives_until_the_finalizer_runs)
+TEST(what_an_ordered_finalizer_reaches_survives_until_it_runs)
 {
-    GC_set_finalize_on_demand(1);
     assert_finalizer_sees_everything(GC_register_finalizer);
+}
+
+TEST(what_an_ignore_self_finalizer_reaches_survives_until_it_runs)
+{
     assert_finalizer_sees_everything(GC_register_finalizer_ignore_self);
+}
+
+TEST(what_an_unordered_finalizer_reaches_survives_until_it_runs)
+{
     assert_finalizer_sees_everything(GC_register_finalizer_no_order);
+}
+
+TEST(what_an_unreachable_finalizer_reaches_survives_until_it_runs)
+{
     assert_finalizer_sees_everything(GC_register_finalizer_unreachable);
 }
 

@@ -44,8 +44,11 @@ TEST(new_kinds_start_at_4_and_new_procedures_at_8)
 {
     assert_int_equal(kind_with(GC_DS_LENGTH, 1), 4);
     assert_int_equal(GC_new_proc(NULL), GC_RESERVED_MARK_PROCS);
+    assert_filled(GC_new_free_list(), 0, GC_TINY_FREELISTS * sizeof(void *));
     GC_alloc_lock();
-    assert_int_equal(GC_new_kind_inner(GC_new_free_list_inner(), GC_DS_LENGTH, 1, 1), 5);
+    void **free_lists = GC_new_free_list_inner();
+    assert_filled(free_lists, 0, GC_TINY_FREELISTS * sizeof(void *));
+    assert_int_equal(GC_new_kind_inner(free_lists, GC_DS_LENGTH, 1, 1), 5);
     assert_int_equal(GC_new_proc_inner(NULL), GC_RESERVED_MARK_PROCS + 1);
     GC_alloc_unlock();
 }

@@ -46,7 +46,7 @@ TEST_WITH(each_episode_gets_exactly_one_warning, SMALL_HEAP)
     for (size_t episode = 1; episode <= 2; episode++) {
         fill_heap(1000);
         for (int i = 0; i < 5; i++)
-            assert_null(GC_malloc(MIB));
+            assert_null(GC_malloc(16 * MIB)); /* More than stale words can have kept and now let go. */
         assert_int_equal(warnings->count, episode);
         assert_non_null(strcasestr(warnings->last, "out of memory"));
         assert_usable_once_released();
