@@ -19,3 +19,12 @@ set_target_properties(gc PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJE
 # now: the lazy binder needs kilobytes of stack and the loader's locks.
 # nodelete: helper threads and the signal handler outlive a dlclose.
 target_link_options(gc PRIVATE LINKER:-z,now LINKER:-z,nodelete LINKER:-z,defs LINKER:-Bsymbolic-functions)
+# Debian's library exports the linker's _end too.
+target_link_options(gc PRIVATE LINKER:--undefined=_end)
+
+# The slow paths of allocation cross several layers.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT can_optimise_at_link_time)
+if(can_optimise_at_link_time AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set_target_properties(engine gc PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+endif()

@@ -62,10 +62,15 @@ static struct header *header_of_cell(char *cell)
     return guarded ? header : NULL;
 }
 
+/* A write before the body reaches the size before it reaches the file's name. */
+static bool size_is_plausible(struct header *header)
+{
+    return header->bytes <= (size_t)((char *)last_word(header) - (char *)(header + 1));
+}
+
 static bool front_is_intact(struct header *header)
 {
-    return header->guard == (FRONT_GUARD ^ (uintptr_t)header) &&
-           header->bytes <= (size_t)((char *)last_word(header) - (char *)(header + 1));
+    return header->guard == (FRONT_GUARD ^ (uintptr_t)header) && size_is_plausible(header);
 }
 
 static const void *find_damage(struct header *header)
@@ -85,7 +90,8 @@ static const void *find_damage(struct header *header)
 
 static void report(const char *what, struct header *header)
 {
-    if (front_is_intact(header))
+    if (front_is_intact(header) ||
+        (size_is_plausible(header) && *guard_after_body(header) == (BACK_GUARD ^ (uintptr_t)header)))
         leaks_report(what, header + 1, header->bytes, header->file, header->line);
     else
         leaks_report(what, header + 1, span_of(header)->cell_bytes, NULL, 0);
@@ -97,7 +103,7 @@ static void check(struct header *header)
     if (!damage)
         return;
     GC_err_printf("lucidgc: the word at %p was overwritten%s\n", damage,
-                  header->freed == 1 ? " after GC_FREE" : "");
+                  header->freed ? " after GC_FREE" : "");
     report("smashed", header);
 }
 

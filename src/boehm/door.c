@@ -97,12 +97,13 @@ void GC_init(void)
 
 int GC_is_init_called(void)
 {
-    return __atomic_load_n(&door.started, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(&door.started, __ATOMIC_ACQUIRE) && !door.shut_down;
 }
 
 /* Threads may still use the heap, and the process's end gives everything back. */
 void GC_deinit(void)
 {
+    door.shut_down = door.started;
 }
 
 struct mutator *door_attach(void)

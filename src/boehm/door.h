@@ -7,6 +7,7 @@
 /* Guarded by the collector lock. */
 struct door {
     bool started; /* also read without the lock */
+    bool shut_down;
     bool executable_heap;
     bool threads_enabled;   /* the program has said that it may have threads */
     bool has_procedures;    /* it has mark procedures of its own */

@@ -10,7 +10,20 @@ static NOINLINE void *allocate_any_kind(size_t bytes, unsigned kind)
     return LIKELY(object) ? object : allocation_failed(bytes);
 }
 
-/* For a kind that is collected. */
+/* These two are for a kind that is collected. */
+static NOINLINE void *allocate_or_refill(size_t bytes, unsigned kind)
+{
+    struct mutator *self = current_mutator;
+    if (LIKELY(self && bytes < LARGEST_SMALL_BYTES)) {
+        unsigned size_class = size_class_of(bytes + door.extra_bytes);
+        void *object;
+        if (bin_take(&self->allocator.bins[kind][size_class], &object) ||
+            LIKELY(object = allocate_by_refill(self, kind, size_class)))
+            return object;
+    }
+    return allocate_any_kind(bytes, kind);
+}
+
 ALWAYS_INLINE void *allocate_quickly(size_t bytes, unsigned kind)
 {
     struct mutator *self = current_mutator;
@@ -18,7 +31,7 @@ ALWAYS_INLINE void *allocate_quickly(size_t bytes, unsigned kind)
     if (LIKELY(bytes < TABULATED_REQUEST_BYTES && self &&
                bin_take(&self->allocator.bins[kind][size_class_by_request[bytes]], &object)))
         return object;
-    return allocate_any_kind(bytes, kind);
+    return allocate_or_refill(bytes, kind);
 }
 
 void *GC_malloc(size_t bytes)

@@ -17,14 +17,19 @@ struct bin {
     char *cursor;
     char *limit;
     uint32_t cell_bytes;
-    /* Explicitly freed cells, linked by their first word, and how many more bytes may join them. */
+    /* Scattered and explicitly freed cells, linked by their first word, and how many more bytes may join
+     * them. */
     uint32_t list_room_bytes;
     void *list;
     /* Where the next window comes from: the run of free cells from its frontier up to `run_end`. */
     struct span *span;
     uint32_t run_end;
     uint32_t span_end;
-    uint32_t window_bytes;
+    uint16_t window_bytes;
+    uint16_t batch_bytes;
+    /* Of 64 mark bytes that begin at a cell: which belong to cells, and the size of those cells together. */
+    uint32_t group_bytes;
+    uint64_t group_cells;
 } CACHE_ALIGNED;
 
 /* A power of two, so that a bin is found by shifting. */
@@ -42,7 +47,8 @@ struct allocator {
     struct bin bins[KIND_LIMIT][BINS_PER_KIND];
 };
 
-/* Stores the next cell in *cell, or returns false if the bin needs refilling. */
+/* Stores the next cell in *cell, or returns false if the bin needs refilling.
+ * Each call fetches a line of the next window, so that those misses overlap the program's own work. */
 ALWAYS_INLINE bool bin_take(struct bin *bin, void **cell)
 {
     char *taken = bin->cursor;
@@ -57,6 +63,7 @@ ALWAYS_INLINE bool bin_take(struct bin *bin, void **cell)
         *(void **)taken = NULL;
         bin->list_room_bytes += bin->cell_bytes;
     }
+    __builtin_prefetch(taken + WINDOW_BYTES);
     /* Once out of the bin, only this register keeps the cell alive. */
     __asm__ volatile("" : "+r"(taken) : : "memory");
     *cell = taken;
@@ -89,7 +96,7 @@ ALWAYS_INLINE bool allocator_try_free(struct allocator *allocator, const struct 
 /* Refills the bin and takes a cell from it; NULL if the heap is full. */
 void *allocator_refill(struct allocator *allocator, unsigned kind, unsigned size_class);
 
-/* A few kilobytes of new objects, linked by their first word; NULL if the heap is full. */
+/* About a kilobyte of new objects, linked by their first word; NULL if the heap is full. */
 void *allocator_take_batch(struct allocator *allocator, unsigned kind, unsigned size_class);
 
 /* Frees any object. */

@@ -25,6 +25,12 @@ static inline size_t bin_listed_bytes(const struct bin *bin)
     return LIST_LIMIT_BYTES - bin->list_room_bytes;
 }
 
+/* At least one. */
+static inline uint16_t whole_cells(size_t bytes, size_t cell_bytes)
+{
+    return (uint16_t)(max_size(bytes / cell_bytes, 1) * cell_bytes);
+}
+
 /* The bin, set up if this is its first use. */
 static inline struct bin *bin_open(struct allocator *allocator, unsigned kind, unsigned size_class)
 {
@@ -33,7 +39,11 @@ static inline struct bin *bin_open(struct allocator *allocator, unsigned kind, u
         uint32_t cell_bytes = size_classes[size_class].cell_bytes;
         bin->cell_bytes = cell_bytes;
         bin->list_room_bytes = LIST_LIMIT_BYTES;
-        bin->window_bytes = (uint32_t)max_size(heap_settings.window_bytes / cell_bytes, 1) * cell_bytes;
+        bin->window_bytes = whole_cells(heap_settings.window_bytes, cell_bytes);
+        /* The processor can fetch about this much at once without stalling. */
+        bin->batch_bytes = whole_cells(heap_settings.window_bytes / 2, cell_bytes);
+        for (; bin->group_bytes < 64 * GRANULE_BYTES; bin->group_bytes += cell_bytes)
+            bin->group_cells |= UINT64_C(1) << (bin->group_bytes / GRANULE_BYTES);
         allocator->bins_in_use[kind] |= UINT64_C(1) << size_class;
     }
     return bin;

@@ -2,8 +2,7 @@
 
 struct heap heap;
 
-/* Cleared memory should still be in the first-level cache when it is used. */
-struct heap_settings heap_settings = {.window_bytes = 2 * KIB};
+struct heap_settings heap_settings = {.window_bytes = WINDOW_BYTES};
 
 struct span *heap_take_span(unsigned kind, unsigned size_class)
 {

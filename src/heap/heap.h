@@ -26,6 +26,11 @@ struct heap {
 
 INTERNAL struct heap heap;
 
+/* Cleared memory should still be in the first-level cache when it is used. */
+enum {
+    WINDOW_BYTES = 2 * KIB
+};
+
 /* Fixed at start-up. */
 struct heap_settings {
     bool poison;

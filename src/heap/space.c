@@ -42,10 +42,10 @@ static struct {
                 [GROUPS] = {.heap_bytes_per_entry = GROUP_BYTES, .entry_bytes = sizeof(struct block_group)},
             }};
 
-/* Searches read a vector past the last entry. */
+/* Searches read a cache line past the last entry. */
 static size_t table_bytes(const struct table *table, size_t heap_bytes)
 {
-    size_t bytes = heap_bytes / table->heap_bytes_per_entry * table->entry_bytes + CPU_VECTOR_BYTES;
+    size_t bytes = heap_bytes / table->heap_bytes_per_entry * table->entry_bytes + CPU_LINE_BYTES;
     return round_up(bytes, bytes > HUGE_MARKS_FROM_BYTES ? OS_HUGE_PAGE_BYTES : OS_PAGE_BYTES);
 }
 

@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum {
-    CPU_VECTOR_BYTES = 16
+    CPU_VECTOR_BYTES = 16,
+    CPU_LINE_BYTES = 64,
 };
 
 static inline void cpu_relax(void)
@@ -46,6 +47,18 @@ static inline const uint8_t *cpu_find_nonzero(const uint8_t *from, const uint8_t
         }
     }
     return from < end ? from : end;
+}
+
+/* One bit for each of 64 bytes, set if the byte is zero. */
+static inline uint64_t cpu_zero_bytes(const uint8_t *bytes)
+{
+    uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        __m128i zeros = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes + i), _mm_setzero_si128());
+        bits |= (uint64_t)(unsigned)_mm_movemask_epi8(zeros) << (i * CPU_VECTOR_BYTES);
+    }
+    return bits;
 }
 
 /* Turns each byte that has `flag` into (byte & keep) | set, and every other into zero.

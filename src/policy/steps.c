@@ -44,7 +44,7 @@ void step_mark_roots(struct cycle *cycle)
     if (collector.verify)
         verify_before_marking();
     marker->top = marker->stack;
-    marker->root_bytes = marker->steps = 0;
+    marker->candidate_count = marker->root_bytes = marker->steps = 0;
     marker->should_abandon = NULL;
     current_marker = marker;
     set_aside_unused_cells();

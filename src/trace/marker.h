@@ -9,16 +9,24 @@
 typedef uint64_t mark_entry;
 
 enum {
-    MARK_STACK_ENTRIES = 4096
+    MARK_STACK_ENTRIES = 4096,
+    MOST_CANDIDATES = 384,
+    /* One batch is fetched while the one before is scanned, which must outlast a miss to memory. */
+    BATCH_ENTRIES = 48,
 };
 
 /* One for each thread that marks. What does not fit its stack goes to the shared worklist. */
 struct marker {
     mark_entry *top;
+    size_t candidate_count;
     size_t root_bytes;
     size_t steps; /* a rough measure of the work that it has done */
     /* Asked now and then whether to give up; may be NULL. */
     int (*should_abandon)(void);
+    /* Words that point into the heap, as offsets. They are looked at in batches. */
+    size_t candidates[MOST_CANDIDATES];
+    mark_entry chosen[MOST_CANDIDATES];
+    mark_entry batches[2][BATCH_ENTRIES];
     mark_entry stack[MARK_STACK_ENTRIES];
 };
 
@@ -46,20 +54,25 @@ INTERNAL THREAD_LOCAL struct marker *current_marker;
 
 void mark_rules_add_displacement(size_t displacement);
 
-static inline bool mark_rules_allow(size_t displacement)
+static inline bool mark_rules_list(size_t displacement)
 {
     displacement = min_size(displacement, DISPLACEMENT_LIMIT - 1);
-    return mark_rules.interior_pointers ||
-           (mark_rules.displacements[displacement / 64] >> (displacement % 64) & 1);
+    return mark_rules.displacements[displacement / 64] >> (displacement % 64) & 1;
 }
 
-/* Marks the object, if any, that a word from the heap or from static data refers to. */
+static inline bool mark_rules_allow(size_t displacement)
+{
+    return mark_rules.interior_pointers || mark_rules_list(displacement);
+}
+
+/* Marks the object, if any, that a word from the heap or from static data refers to,
+ * at some time before marking ends. */
 void marker_mark(struct marker *marker, uintptr_t word);
 
-/* Does so for each word in the range, at some time before marking ends. */
+/* Does so for each word in the range, which may be read later too. */
 void marker_push_range(struct marker *marker, const void *start, const void *end);
 
-/* Does so now, and takes any pointer into an object. */
+/* Reads the range now, and takes any pointer into an object. */
 void marker_scan_stack(struct marker *marker, const void *start, const void *end);
 
 /* Marks what the object points to, but not the object. */

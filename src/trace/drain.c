@@ -1,0 +1,122 @@
+/* The marking loop. A wide graph is worked in batches, whose memory is fetched ahead.
+ * A chain offers nothing to overlap, and is followed with the least work for each link. */
+#include "trace/mark_stack.h"
+#include "trace/worklist.h"
+
+enum {
+    /* With fewer entries than this on the stack, a batch costs more than it hides. */
+    WIDE_FROM_ENTRIES = 16,
+    /* Work between looks at whether another marker wants some: about ten microseconds. */
+    STEP_BATCHES = 12,
+    CHAIN_STEP_ENTRIES = STEP_BATCHES * BATCH_ENTRIES,
+};
+
+static void follow_chain(struct marker *marker)
+{
+    struct view view = make_view(mark_rules.interior_pointers);
+    mark_entry *top = marker->top;
+    for (size_t budget = CHAIN_STEP_ENTRIES;
+         budget && top > marker->stack && top < marker->stack + WIDE_FROM_ENTRIES; budget--) {
+        mark_entry entry = *--top;
+        if (UNLIKELY(entry_code(entry) >= SHAPE_BY_LAYOUT)) {
+            marker->top = top;
+            marker_scan_other_entry(marker, entry);
+            return;
+        }
+        const uintptr_t *start = entry_address(entry);
+        for (const uintptr_t *word = start + entry_code(entry) / sizeof *word; word > start;) {
+            size_t offset = *--word - view.base;
+            if (offset >= view.bytes)
+                continue;
+            uint8_t *mark = &view.marks[offset >> GRANULE_SHIFT];
+            unsigned state = *mark;
+            if (state & MARK_REACHED)
+                continue;
+            if (!(state & MARK_SURVIVOR) || offset % GRANULE_BYTES) {
+                top = mark_through_span(top, offset);
+                continue;
+            }
+            *mark = (uint8_t)(state - MARK_SURVIVOR + MARK_REACHED);
+            if (state & MARK_SHAPE) {
+                __builtin_prefetch(view.base + (char *)offset);
+                *top++ = make_entry(view.base + offset, state & MARK_SHAPE);
+            }
+        }
+    }
+    marker->top = top;
+}
+
+static size_t fetch_batch(struct marker *marker, mark_entry *batch)
+{
+    size_t count = min_size((size_t)(marker->top - marker->stack), BATCH_ENTRIES);
+    const mark_entry *taken = marker->top -= count;
+    for (size_t i = 0; i < count; i++) {
+        mark_entry entry = batch[i] = taken[i];
+        const char *start = (const char *)entry_address(entry);
+        __builtin_prefetch(start);
+        /* A small object's last byte. For the others it is as good a guess as any. */
+        __builtin_prefetch(start + (uint8_t)entry_code(entry) - 1);
+    }
+    return count;
+}
+
+static void scan_batch(struct marker *marker, const mark_entry *entry, const mark_entry *batch_end)
+{
+    struct view view = make_view(true);
+    size_t *next = marker->candidates + marker->candidate_count;
+    for (; entry < batch_end; entry++) {
+        if (UNLIKELY(entry_code(*entry) >= SHAPE_BY_LAYOUT)) {
+            marker->candidate_count = (size_t)(next - marker->candidates);
+            marker_scan_other_entry(marker, *entry);
+            next = marker->candidates + marker->candidate_count;
+            continue;
+        }
+        const uintptr_t *word = entry_address(*entry);
+        const uintptr_t *end = word + entry_code(*entry) / sizeof *word;
+        do {
+            next = add_candidate(view, next, word[0]);
+            next = add_candidate(view, next, word[1]);
+        } while ((word += 2) < end);
+        if (UNLIKELY(next >= marker->candidates + CANDIDATE_BATCH)) {
+            marker->candidate_count = (size_t)(next - marker->candidates);
+            candidates_resolve(marker, mark_rules.interior_pointers);
+            next = marker->candidates;
+        }
+    }
+    marker->candidate_count = (size_t)(next - marker->candidates);
+    candidates_resolve(marker, mark_rules.interior_pointers);
+}
+
+static void work_in_batches(struct marker *marker)
+{
+    mark_entry *fetched = marker->batches[0];
+    mark_entry *arriving = marker->batches[1];
+    size_t count = fetch_batch(marker, fetched);
+    for (size_t round = 1;
+         count || (round < STEP_BATCHES && marker->top >= marker->stack + WIDE_FROM_ENTRIES); round++) {
+        size_t arriving_count = round < STEP_BATCHES ? fetch_batch(marker, arriving) : 0;
+        scan_batch(marker, fetched, fetched + count);
+        mark_entry *spare = fetched;
+        fetched = arriving;
+        arriving = spare;
+        count = arriving_count;
+    }
+}
+
+bool marker_drain(struct marker *marker)
+{
+    for (;; marker->steps++) {
+        if (marker->candidate_count)
+            candidates_resolve(marker, mark_rules.interior_pointers);
+        if (marker->top == marker->stack)
+            return true;
+        if (UNLIKELY(marker->should_abandon) && marker->should_abandon())
+            return false;
+        if (worklist_is_wanted() && marker->top > marker->stack + 1)
+            mark_stack_spill(marker, false);
+        if (marker->top < marker->stack + WIDE_FROM_ENTRIES)
+            follow_chain(marker);
+        else
+            work_in_batches(marker);
+    }
+}
