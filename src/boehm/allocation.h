@@ -2,6 +2,8 @@
 #pragma once
 
 #include "boehm/door.h"
+#include "policy/collector.h"
+#include "policy/sizing.h"
 
 /* Requests below this find their size class in one load. */
 enum {
@@ -47,6 +49,20 @@ static inline void count_uncollectable(size_t signed_bytes)
         GC_non_gc_bytes += signed_bytes;
     else
         __atomic_fetch_add(&GC_non_gc_bytes, signed_bytes, __ATOMIC_RELAXED);
+}
+
+/* Releases the collector lock after a weak table has grown to `count` entries. That uses memory, so it
+ * may start a cycle, as it may in Boehm. */
+static inline void unlock_after_weak_entry(size_t count)
+{
+    enum {
+        ENTRIES_BETWEEN_CHECKS = 4096
+    };
+    bool due = UNLIKELY(count % ENTRIES_BETWEEN_CHECKS == 0) && collector_lock_depth == 1 &&
+               sizing_weak_tables_want_cycle();
+    collector_unlock();
+    if (due)
+        collector_collect_if_due();
 }
 
 /* Starts the collector, and ends the process unless there is such a kind. */

@@ -23,7 +23,8 @@ static void set_finalizer(void *object, enum finalizer_order order, GC_finalizat
         *old_run = previous.run;
     if (done && old_data)
         *old_data = previous.data;
-    collector_unlock();
+    unlock_after_weak_entry(finalizers.registered.count);
+    GC_reachable_here(object);
     if (!done)
         allocation_failed(sizeof previous);
 }

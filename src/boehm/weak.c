@@ -25,7 +25,10 @@ static int add_link(struct address_map *links, void **link, const void *target)
     door_enter();
     collector_lock();
     enum link_result result = links_add(links, link, target);
-    collector_unlock();
+    unlock_after_weak_entry(links->count);
+    /* The caller may still be about to store the target. */
+    GC_reachable_here(target);
+    GC_reachable_here(link);
     if (UNLIKELY(result == LINK_NO_MEMORY))
         allocation_failed(sizeof(struct link));
     return link_results[result];

@@ -3,13 +3,14 @@
 #include "heap/heap.h"
 #include "policy/headroom.h"
 #include "trace/finalizers.h"
+#include "trace/links.h"
 
 /* What Boehm's clients see at first, and count from when they ask for more. */
 #define INITIAL_CAPACITY_BYTES (64 * KIB)
 /* The work of a cycle is unknown until there has been one. This is a typical program's static data. */
 #define INITIAL_WORK_BYTES (512 * KIB)
 /* The budget is LINEAR_PERCENT of the work, plus the geometric mean of the work and BALANCE_BYTES. */
-#define BALANCE_BYTES (4 * MIB)
+#define BALANCE_BYTES (2 * MIB)
 #define SMALLEST_BUDGET_BYTES (256 * KIB)
 
 enum {
@@ -23,6 +24,8 @@ enum {
     /* A heap this many times the size that the rule wants is too large. */
     OVERSIZE_FACTOR = 2,
     DEFAULT_SHRINK_PATIENCE = 3,
+    /* Weak tables may grow by this share of the heap before they bring a cycle forward. */
+    WEAK_GROWTH_DIVISOR = 16,
     /* Fewer finalizers than this cannot exhaust anything, such as file descriptors. */
     MANY_FINALIZERS = 500,
 };
@@ -34,6 +37,7 @@ struct sizing_rules sizing_rules = {.space_divisor = NEUTRAL_SPACE_DIVISOR,
 static struct {
     size_t work_bytes;
     size_t live_bytes;
+    size_t weak_table_bytes;
     /* Of the cycles in a row that have found the heap too large. */
     unsigned oversized_cycles;
     size_t largest_wanted_bytes;
@@ -75,6 +79,12 @@ static size_t square_root(size_t value)
     return root;
 }
 
+static size_t weak_table_bytes(void)
+{
+    return address_map_bytes(&short_links) + address_map_bytes(&long_links) +
+           address_map_bytes(&finalizers.registered);
+}
+
 static bool finalizers_are_dense(void)
 {
     return finalizers.added > MANY_FINALIZERS &&
@@ -93,6 +103,12 @@ static size_t budget_bytes(void)
     budget = min_size(budget, max_size(room, budget / TIGHT_BUDGET_DIVISOR));
     return max_size(budget, max_size(min_size(sizing_rules.least_budget_bytes, space.largest_bytes),
                                      SMALLEST_BUDGET_BYTES));
+}
+
+/* Weak tables lie outside the heap, but only a cycle empties them. */
+static size_t spent_bytes(void)
+{
+    return heap.taken_bytes + excess(weak_table_bytes(), history.weak_table_bytes);
 }
 
 static void set_capacity(size_t bytes)
@@ -125,7 +141,13 @@ void sizing_apply_limits(void)
 
 bool sizing_budget_is_spent(void)
 {
-    return heap.taken_bytes >= budget_bytes();
+    return spent_bytes() >= budget_bytes();
+}
+
+bool sizing_weak_tables_want_cycle(void)
+{
+    return excess(weak_table_bytes(), history.weak_table_bytes) >= capacity_bytes() / WEAK_GROWTH_DIVISOR &&
+           capacity_bytes() > floor_bytes() && sizing_budget_is_spent();
 }
 
 bool sizing_prefers_cycle(size_t request_bytes)
@@ -140,7 +162,7 @@ bool sizing_prefers_cycle(size_t request_bytes)
         capacity_bytes() <= soft_max_bytes())
         return true;
     /* A large request counts too, once there is something that a cycle could find. */
-    return heap.taken_bytes + min_size(request_bytes, heap.taken_bytes) >=
+    return spent_bytes() + min_size(request_bytes, heap.taken_bytes) >=
            budget - budget / NEGLIGIBLE_BUDGET_DIVISOR;
 }
 
@@ -159,7 +181,9 @@ bool sizing_grow(size_t request_bytes)
     if (!needed_bytes)
         return false;
     headroom_review(needed_bytes);
-    size_t wanted_bytes = needed_bytes + budget_bytes() / GROWTH_STEP_DIVISOR;
+    size_t budget = budget_bytes();
+    size_t unspent_bytes = excess(budget - budget / NEGLIGIBLE_BUDGET_DIVISOR, spent_bytes() + request_bytes);
+    size_t wanted_bytes = needed_bytes + min_size(budget / GROWTH_STEP_DIVISOR, unspent_bytes);
     if (needed_bytes <= soft_max_bytes())
         wanted_bytes = min_size(wanted_bytes, soft_max_bytes());
     set_capacity(max_size(rounded_capacity(wanted_bytes), max_size(floor_bytes(), capacity_bytes())));
@@ -215,6 +239,7 @@ static size_t review_oversize(size_t wanted_bytes, bool requested)
 void sizing_after_cycle(struct cycle_outcome outcome)
 {
     history.work_bytes = outcome.work_bytes;
+    history.weak_table_bytes = weak_table_bytes();
     history.live_bytes = heap_summary().used_bytes;
     size_t wanted_bytes = history.live_bytes + budget_bytes();
     size_t bytes = min_size(review_oversize(wanted_bytes, outcome.requested), capacity_bytes());

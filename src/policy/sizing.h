@@ -36,6 +36,9 @@ void sizing_apply_limits(void);
 
 bool sizing_budget_is_spent(void);
 
+/* For a heap that is not full. */
+bool sizing_weak_tables_want_cycle(void);
+
 /* For a full heap that has no room for `request_bytes`. */
 bool sizing_prefers_cycle(size_t request_bytes);
 

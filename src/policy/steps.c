@@ -11,10 +11,6 @@
 #include "trace/verify.h"
 #include "trace/worklist.h"
 
-/* An entry in a weak table costs a cycle about as much as this much of the heap. */
-enum {
-    WEAK_ENTRY_WORK_BYTES = 32
-};
 /* An object without pointers is marked but not read. */
 enum {
     POINTER_FREE_WORK_DIVISOR = 4
@@ -96,11 +92,9 @@ void step_process_weak(struct cycle *cycle)
 /* What the next cycle is likely to cost, as bytes to scan. */
 static size_t work_bytes(const struct cycle *cycle)
 {
-    size_t weak_entries = (size_t)short_links.count + long_links.count + finalizers.registered.count;
     size_t heap_bytes =
         cycle->survivors.scanned_bytes + cycle->survivors.pointer_free_bytes / POINTER_FREE_WORK_DIVISOR;
-    return excess(heap_bytes, cycle->disposed_bytes) + cycle->marker->root_bytes +
-           weak_entries * WEAK_ENTRY_WORK_BYTES;
+    return excess(heap_bytes, cycle->disposed_bytes) + cycle->marker->root_bytes;
 }
 
 void step_begin_sweep(struct cycle *cycle)

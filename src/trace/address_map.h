@@ -22,6 +22,12 @@ struct address_map {
     struct buffer buckets;
 };
 
+/* The memory that its entries need. */
+static inline size_t address_map_bytes(const struct address_map *map)
+{
+    return map->count * (map->entry_bytes + sizeof(uint32_t));
+}
+
 void *address_map_find(const struct address_map *map, const void *key);
 
 /* The key must be absent. The rest of the new entry is left to the caller; NULL if there is no memory. */

@@ -61,7 +61,8 @@ class MovedTree(TreeCase):
     def test_the_archive_defines_just_what_the_shared_library_exports(self) -> None:
         names = self.global_names(self.libraries / "libgc.a")
         self.assertIn("GC_malloc", names)
-        self.assertEqual(names, self.global_names("--dynamic", self.libraries / "libgc.so.1"))
+        exported = self.global_names("--dynamic", self.libraries / "libgc.so.1")
+        self.assertEqual(names, exported - {"_end"})  # the linker gives each program its own
 
 
 @unittest.skipUnless(shutil.which("dpkg-deb"), "not a Debian system")
