@@ -33,23 +33,33 @@ static NOINLINE void free_slowly(void *object)
     }
     if (kind_is_uncollectable(span_of(object)->kind))
         count_uncollectable(-span_of(object)->cell_bytes);
-    mutator_run_unblocked(self, free_running, object);
+    if (door.checks_every_free || !allocator_try_free(&self->allocator, span_of(object), object))
+        mutator_run_unblocked(self, free_running, object);
+}
+
+/* Apart from GC_free, so that it calls nothing and saves no register. */
+static NOINLINE void free_uncommon(struct mutator *self, const struct span *span, void *object)
+{
+    size_t uncollectable_bytes = kind_is_uncollectable(span->kind) ? span->cell_bytes : 0;
+    if (!allocator_try_free(&self->allocator, span, object))
+        free_slowly(object);
+    else if (uncollectable_bytes)
+        count_uncollectable(-uncollectable_bytes);
 }
 
 void GC_free(void *object)
 {
     struct mutator *self = current_mutator;
-    if (LIKELY(self && space_offset(object) < space.bytes && !door.checks_every_free)) {
-        /* Only a span's first block has a size, so an object in a later one takes the slow path. */
-        const struct span *span = &space.spans[space_offset(object) >> BLOCK_SHIFT];
-        size_t uncollectable_bytes = UNLIKELY(kind_is_uncollectable(span->kind)) ? span->cell_bytes : 0;
-        if (LIKELY(allocator_try_free(&self->allocator, span, object))) {
-            if (UNLIKELY(uncollectable_bytes))
-                count_uncollectable(-uncollectable_bytes);
-            return;
-        }
+    if (UNLIKELY(!self || space_offset(object) >= space.bytes || door.checks_every_free)) {
+        free_slowly(object);
+        return;
     }
-    free_slowly(object);
+    /* Only a span's first block has a size, so an object in a later one takes the slow path. */
+    const struct span *span = &space.spans[space_offset(object) >> BLOCK_SHIFT];
+    if (UNLIKELY(span->cell_bytes > LARGEST_CLEARED_INLINE_BYTES || kind_is_uncollectable(span->kind)))
+        free_uncommon(self, span, object);
+    else if (UNLIKELY(!allocator_try_free(&self->allocator, span, object)))
+        free_slowly(object);
 }
 
 static bool grow_in_place(struct span *span, size_t bytes)

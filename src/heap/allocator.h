@@ -70,12 +70,13 @@ ALWAYS_INLINE bool bin_take(struct bin *bin, void **cell)
     return true;
 }
 
+enum {
+    LARGEST_CLEARED_INLINE_BYTES = 128
+};
+
 /* Makes a small object's cell the next in its bin's list, or returns false if there is no room. */
 ALWAYS_INLINE bool allocator_try_free(struct allocator *allocator, const struct span *span, char *cell)
 {
-    enum {
-        LARGEST_CLEARED_INLINE_BYTES = 128
-    };
     struct bin *bin = &allocator->bins[span->kind][span->size_class];
     size_t bytes = span->cell_bytes;
     /* Also true of a free block, whose size is zero. */
