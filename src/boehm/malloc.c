@@ -51,16 +51,27 @@ void *GC_generic_malloc(size_t bytes, int kind)
     return allocate_any_kind(bytes, kind_checked(kind));
 }
 
-#define SAME_AS(function) __attribute__((alias(#function), malloc, alloc_size(1)))
+/* Not aliases, which would give profilers and debuggers the wrong name for the usual functions. */
+#define DEFINE_FOR_KIND(name, kind)                                                                          \
+    void *name(size_t bytes)                                                                                 \
+    {                                                                                                        \
+        return allocate_quickly(bytes, kind);                                                                \
+    }
 
-void *GC_malloc_stubborn(size_t bytes) SAME_AS(GC_malloc);
-void *GC_malloc_ignore_off_page(size_t bytes) SAME_AS(GC_malloc);
-void *GC_malloc_atomic_ignore_off_page(size_t bytes) SAME_AS(GC_malloc_atomic);
-void *GC_malloc_kind(size_t bytes, int kind) SAME_AS(GC_generic_malloc);
-void *GC_malloc_kind_global(size_t bytes, int kind) SAME_AS(GC_generic_malloc);
-void *GC_generic_malloc_ignore_off_page(size_t bytes, int kind) SAME_AS(GC_generic_malloc);
-void *GC_generic_malloc_uncollectable(size_t bytes, int kind) SAME_AS(GC_generic_malloc);
-void *GC_generic_or_special_malloc(size_t bytes, int kind) SAME_AS(GC_generic_malloc);
+#define DEFINE_GENERIC(name)                                                                                 \
+    void *name(size_t bytes, int kind)                                                                       \
+    {                                                                                                        \
+        return GC_generic_malloc(bytes, kind);                                                               \
+    }
+
+DEFINE_FOR_KIND(GC_malloc_stubborn, KIND_NORMAL)
+DEFINE_FOR_KIND(GC_malloc_ignore_off_page, KIND_NORMAL)
+DEFINE_FOR_KIND(GC_malloc_atomic_ignore_off_page, KIND_POINTER_FREE)
+DEFINE_GENERIC(GC_malloc_kind)
+DEFINE_GENERIC(GC_malloc_kind_global)
+DEFINE_GENERIC(GC_generic_malloc_ignore_off_page)
+DEFINE_GENERIC(GC_generic_malloc_uncollectable)
+DEFINE_GENERIC(GC_generic_or_special_malloc)
 
 void *GC_malloc_uncollectable(size_t bytes)
 {
