@@ -7,7 +7,8 @@ enum {
     SEARCH_SIZES = 16
 };
 /* Holes too small for a large object stay resident while it goes to fresh memory. They are given
- * back once they exceed the capacity by this share and this amount. */
+ * back once they exceed the capacity by this share and this amount. A program that makes that happen
+ * again and again would pay for fresh pages each time, so the allowance grows with what is given back. */
 enum {
     OVERSHOOT_DIVISOR = 16,
     OVERSHOOT_BLOCKS = 4 * MIB / BLOCK_BYTES
@@ -17,6 +18,9 @@ struct block_counts block_counts;
 
 /* No run of n free blocks starts below search_from[n - 1]. */
 static uint32_t search_from[SEARCH_SIZES];
+
+/* Since the heap last shrank. */
+static size_t released_hole_blocks;
 
 static size_t mapped_blocks(void)
 {
@@ -100,6 +104,19 @@ static size_t find_run(size_t count)
     }
 }
 
+static void limit_resident_holes(void)
+{
+    size_t capacity = block_counts.capacity;
+    size_t earned = min_size(excess(released_hole_blocks, capacity), capacity);
+    size_t allowance = max_size(max_size(capacity / OVERSHOOT_DIVISOR, OVERSHOOT_BLOCKS),
+                                min_size(earned, excess(block_counts.most_resident, capacity)));
+    size_t holes = excess(block_counts.used + block_counts.dirty_free, capacity);
+    if (holes > allowance) {
+        released_hole_blocks += holes;
+        blocks_release_down_to(capacity);
+    }
+}
+
 size_t blocks_take(size_t count, size_t alignment, bool *zeroed)
 {
     if (block_counts.used + count > block_counts.capacity)
@@ -121,9 +138,7 @@ size_t blocks_take(size_t count, size_t alignment, bool *zeroed)
     *zeroed = dirty == 0;
     if (dirty < count) {
         space_prepare(first, count);
-        size_t overshoot = max_size(block_counts.capacity / OVERSHOOT_DIVISOR, OVERSHOOT_BLOCKS);
-        if (block_counts.used + block_counts.dirty_free > block_counts.capacity + overshoot)
-            blocks_release_down_to(block_counts.capacity);
+        limit_resident_holes();
     }
     return first;
 }
@@ -138,6 +153,8 @@ void blocks_give(size_t first, size_t count)
 
 void blocks_set_capacity(size_t count)
 {
+    if (count < block_counts.capacity)
+        released_hole_blocks = 0;
     block_counts.capacity = max_size(count, block_counts.used);
     block_counts.peak_capacity = max_size(block_counts.peak_capacity, block_counts.capacity);
 }

@@ -83,10 +83,10 @@ static void claim_first(void *context)
     claim->met = try_request(claim->self, claim->request) || grow_and_try(claim->self, claim->request);
 }
 
-static bool collect_aggressively(struct mutator *self, const struct request *request)
+static bool collect_and_claim(struct mutator *self, const struct request *request, enum cycle_cause cause)
 {
     struct claim claim = {self, request, false};
-    collector_run_cycle((struct cycle_order){CAUSE_AGGRESSIVE, NULL, claim_first, &claim});
+    collector_run_cycle((struct cycle_order){cause, NULL, claim_first, &claim});
     return claim.met;
 }
 
@@ -105,13 +105,17 @@ static bool make_room(struct mutator *self, const struct request *request, size_
     if (*met)
         return true;
     bool due = !cycles && cycle_is_due(request);
-    *met = !due && grow_and_try(self, request);
+    /* Other threads can use up all that a cycle has freed before the thread that ran it gets a turn. */
+    if (cycles && sizing_budget_is_spent() && cycle_is_due(request))
+        *met = collect_and_claim(self, request, CAUSE_ALLOCATION);
+    else if (!due)
+        *met = grow_and_try(self, request);
     if (*met)
         return true;
     if (!collector_can_collect() || excess(cycles, 1) > collector.extra_attempts)
         return false;
     if (cycles)
-        *met = collect_aggressively(self, request);
+        *met = collect_and_claim(self, request, CAUSE_AGGRESSIVE);
     else
         collector_run_cycle(
             (struct cycle_order){CAUSE_ALLOCATION, due ? collector.should_abandon : NULL, NULL, NULL});

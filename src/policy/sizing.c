@@ -2,6 +2,7 @@
 
 #include "heap/heap.h"
 #include "policy/headroom.h"
+#include "policy/oversize.h"
 #include "trace/finalizers.h"
 #include "trace/links.h"
 
@@ -38,9 +39,6 @@ static struct {
     size_t work_bytes;
     size_t live_bytes;
     size_t weak_table_bytes;
-    /* Of the cycles in a row that have found the heap too large. */
-    unsigned oversized_cycles;
-    size_t largest_wanted_bytes;
     bool has_shrunk;
 } history = {.work_bytes = INITIAL_WORK_BYTES};
 
@@ -116,6 +114,7 @@ static void set_capacity(size_t bytes)
     lock_acquire(&heap.lock);
     size_t old_blocks = block_counts.capacity;
     blocks_set_capacity(min_size(bytes, sizing_max_bytes()) / BLOCK_BYTES);
+    block_counts.most_resident = min_size(sizing_max_bytes(), soft_max_bytes()) / BLOCK_BYTES;
     bool changed = block_counts.capacity != old_blocks;
     history.has_shrunk |= block_counts.capacity < old_blocks;
     lock_release(&heap.lock);
@@ -181,6 +180,7 @@ bool sizing_grow(size_t request_bytes)
     if (!needed_bytes)
         return false;
     headroom_review(needed_bytes);
+    oversize_note_growth();
     size_t budget = budget_bytes();
     size_t unspent_bytes = excess(budget - budget / NEGLIGIBLE_BUDGET_DIVISOR, spent_bytes() + request_bytes);
     size_t wanted_bytes = needed_bytes + min_size(budget / GROWTH_STEP_DIVISOR, unspent_bytes);
@@ -219,30 +219,17 @@ bool sizing_raise_floor(size_t bytes)
     return true;
 }
 
-/* The size to shrink to, or the present one. A program that asks for cycles is likely to be idle. */
-static size_t review_oversize(size_t wanted_bytes, bool requested)
-{
-    if (!sizing_rules.shrink_patience ||
-        capacity_bytes() <= max_size(wanted_bytes * OVERSIZE_FACTOR, floor_bytes())) {
-        history.oversized_cycles = 0;
-        return capacity_bytes();
-    }
-    history.largest_wanted_bytes =
-        max_size(history.oversized_cycles ? history.largest_wanted_bytes : 0, wanted_bytes);
-    history.oversized_cycles += requested ? 2 : 1;
-    if (history.oversized_cycles < sizing_rules.shrink_patience)
-        return capacity_bytes();
-    history.oversized_cycles = 0;
-    return max_size(rounded_capacity(history.largest_wanted_bytes * OVERSIZE_FACTOR), floor_bytes());
-}
-
 void sizing_after_cycle(struct cycle_outcome outcome)
 {
     history.work_bytes = outcome.work_bytes;
     history.weak_table_bytes = weak_table_bytes();
     history.live_bytes = heap_summary().used_bytes;
     size_t wanted_bytes = history.live_bytes + budget_bytes();
-    size_t bytes = min_size(review_oversize(wanted_bytes, outcome.requested), capacity_bytes());
+    size_t bytes = capacity_bytes();
+    size_t enough_bytes =
+        oversize_review(max_size(wanted_bytes * OVERSIZE_FACTOR, floor_bytes()), outcome.requested);
+    if (enough_bytes < bytes)
+        bytes = min_size(rounded_capacity(enough_bytes), bytes);
     bytes = min_size(bytes, max_size(soft_max_bytes(), wanted_bytes));
     if (outcome.release && sizing_rules.shrink_patience) {
         bytes = min_size(bytes, INITIAL_CAPACITY_BYTES);

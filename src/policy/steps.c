@@ -11,6 +11,9 @@
 #include "trace/verify.h"
 #include "trace/worklist.h"
 
+/* Stopping a thread and refilling its bins afterwards take about as long as scanning this much. */
+#define THREAD_WORK_BYTES (64 * KIB)
+
 /* An object without pointers is marked but not read. */
 enum {
     POINTER_FREE_WORK_DIVISOR = 4
@@ -89,8 +92,8 @@ void step_process_weak(struct cycle *cycle)
     cycle_end_phase(cycle, PHASE_WEAK);
 }
 
-/* What the next cycle is likely to cost, as bytes to scan. */
-static size_t work_bytes(const struct cycle *cycle)
+/* What the next cycle's marking is likely to cost, as bytes to scan. */
+static size_t marking_bytes(const struct cycle *cycle)
 {
     size_t heap_bytes =
         cycle->survivors.scanned_bytes + cycle->survivors.pointer_free_bytes / POINTER_FREE_WORK_DIVISOR;
@@ -102,8 +105,10 @@ void step_begin_sweep(struct cycle *cycle)
     enum cycle_cause cause = cycle->order.cause;
     cycle_begin_phase(cycle, PHASE_SWEEP);
     current_marker = NULL;
+    size_t other_threads = 0;
     lock_acquire(&heap.lock);
     FOR_EACH_MUTATOR (mutator) {
+        other_threads += mutator != current_mutator;
         allocator_forget_spans(&mutator->allocator);
         allocator_report(&mutator->allocator);
     }
@@ -113,9 +118,9 @@ void step_begin_sweep(struct cycle *cycle)
     if (collector.verify)
         verify_after_sweeping();
 
-    team_expect(work_bytes(cycle));
+    team_expect(marking_bytes(cycle));
     sizing_after_cycle((struct cycle_outcome){
-        .work_bytes = work_bytes(cycle),
+        .work_bytes = marking_bytes(cycle) + other_threads * THREAD_WORK_BYTES,
         .requested = cause == CAUSE_EXPLICIT,
         .release = cause == CAUSE_RELEASE || (cause == CAUSE_EXPLICIT && collector.explicit_cycles_release),
     });

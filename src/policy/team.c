@@ -41,7 +41,7 @@ bool team_gather(void)
 unsigned team_review(size_t leader_steps)
 {
     struct helpers_work work = helpers_take_work();
-    bool useful = work.steps >= leader_steps / USEFUL_SHARE_DIVISOR;
+    bool useful = work.steps > leader_steps / USEFUL_SHARE_DIVISOR;
     team.cycles_to_rest = useful ? 0 : team.rest_cycles;
     team.rest_cycles = useful ? 0 : (unsigned)min_size(team.rest_cycles + 1, LONGEST_REST_CYCLES);
     return work.helpers;
