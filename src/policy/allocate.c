@@ -8,7 +8,7 @@
 #include <errno.h>
 
 /* The lock's holder may be waiting for something that this thread holds, such as the loader's list.
- * After this many waits, of up to 20 ms, the thread grows the heap without it. */
+ * After this many waits, of up to 20 ms, the thread grows the heap without it; sooner if it is that list. */
 enum {
     LOCK_WAITS_BEFORE_GROWING = 25
 };
@@ -60,7 +60,7 @@ static bool grow_and_try(struct mutator *self, const struct request *request)
 static bool lock_unless_met(struct mutator *self, const struct request *request)
 {
     for (unsigned waits = 1; !collector_lock_briefly(); waits++) {
-        if (waits % LOCK_WAITS_BEFORE_GROWING == 0) {
+        if (waits % LOCK_WAITS_BEFORE_GROWING == 0 || (waits > 1 && atomic_load(&collector.awaits_loader))) {
             mutator_begin_unstoppable(self);
             sizing_grow_unlocked(room_for(request));
             mutator_end_unstoppable(self);

@@ -34,6 +34,7 @@ struct collector {
 
     bool busy; /* in a cycle, or the program has stopped the world */
     uint64_t last_cycle_id;
+    atomic_bool awaits_loader; /* read without the lock */
 };
 
 INTERNAL struct collector collector;

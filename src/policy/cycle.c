@@ -51,6 +51,7 @@ struct pause {
 static void run_stopped(void *context)
 {
     const struct pause *pause = context;
+    atomic_store(&collector.awaits_loader, false);
     cycle_begin_phase(pause->cycle, PHASE_STOP);
     world_stop();
     cycle_end_phase(pause->cycle, PHASE_STOP);
@@ -65,6 +66,7 @@ void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle))
     struct cycle_record *record = &cycle->record;
     uint64_t start_ns = events_now_ns();
     emit(cycle, EVENT_PAUSE_START, start_ns);
+    atomic_store(&collector.awaits_loader, true);
     os_with_modules_frozen(run_stopped, &(struct pause){cycle, steps});
     uint64_t pause_ns = events_now_ns() - start_ns;
     record->total_pause_ns += pause_ns;

@@ -3,7 +3,9 @@
 
 #include <signal.h>
 
-enum { POISON = 0xDB };
+enum {
+    POISON = 0xDB
+};
 
 /* A free cell's first words are the collector's. */
 static bool is_poisoned(const unsigned char *object, size_t bytes)
@@ -19,7 +21,8 @@ static const size_t sizes[] = {40, 1000, 40000};
 TEST_WITH(poison_overwrites_freed_objects, "LUCIDGC_OPTIONS=poison")
 {
     for (size_t s = 0; s < COUNT_OF(sizes); s++) {
-        void *objects[] = {GC_malloc(sizes[s]), GC_malloc_atomic(sizes[s]), GC_malloc_uncollectable(sizes[s])};
+        void *objects[] = {GC_malloc(sizes[s]), GC_malloc_atomic(sizes[s]),
+                           GC_malloc_uncollectable(sizes[s])};
         for (size_t i = 0; i < COUNT_OF(objects); i++) {
             GC_free(memset(objects[i], 0x11, sizes[s]));
             assert_true(is_poisoned(objects[i], sizes[s]));

@@ -2,8 +2,11 @@
 #include "support/test.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-enum { PARTS = 512 };
+enum {
+    PARTS = 512
+};
 
 static void *parts[PARTS];
 
@@ -51,7 +54,8 @@ static size_t peak_heap_during_garbage(size_t bytes)
 }
 
 /* The divisor asks for a heap far above the soft maximum. */
-TEST_WITH(the_heap_stays_under_softmx_while_the_live_data_fits, "LUCIDGC_OPTIONS=softmx=40m GC_FREE_SPACE_DIVISOR=1")
+TEST_WITH(the_heap_stays_under_softmx_while_the_live_data_fits,
+          "LUCIDGC_OPTIONS=softmx=40m GC_FREE_SPACE_DIVISOR=1")
 {
     hold_small_objects(28 * MIB);
     assert_at_most(peak_heap_during_garbage(128 * MIB), 40 * MIB);
@@ -134,4 +138,15 @@ TEST(core_dumps_hold_the_heap_but_not_the_unused_reservation)
     }
     assert_true(holds_object);
     assert_at_most(dumped_bytes, 128 * MIB);
+}
+
+TEST_WITH(idle_helpers_end_and_return_when_needed, "LUCIDGC_OPTIONS=gc-threads=3")
+{
+    hold_small_objects(8 * MIB);
+    collect();
+    for (int waits = 0; waits < 2000 && thread_count() > 1; waits++)
+        usleep(10000);
+    assert_int_equal(thread_count(), 1);
+    collect();
+    assert_int_equal(thread_count(), 3);
 }

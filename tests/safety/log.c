@@ -9,7 +9,10 @@
 
 #define TO_STDERR "LUCIDGC_OPTIONS=log=-"
 
-enum { LIVE_KIB = 2048, GARBAGE_KIB = 8192 };
+enum {
+    LIVE_KIB = 2048,
+    GARBAGE_KIB = 8192
+};
 
 /* What follows " key=" in the line. */
 static const char *field(const char *line, const char *key)
@@ -68,7 +71,8 @@ COLD_TEST(each_cycle_writes_one_line_of_fields_with_a_rising_id)
     for (char *line = strtok(read_file(path), "\n"); line; line = strtok(NULL, "\n"), lines++) {
         assert_starts_with(line, prefix);
         assert_matches(line, "^[^]]+]( [a-z_-]+=[^ ]+)+$");
-        assert_matches(line, " id=[0-9]+ type=global cause=[a-z]+ start=[0-9]+\\.[0-9]+s pause=[0-9]+\\.[0-9]+ms ");
+        assert_matches(line,
+                       " id=[0-9]+ type=global cause=[a-z]+ start=[0-9]+\\.[0-9]+s pause=[0-9]+\\.[0-9]+ms ");
         assert_matches(line, " used=[0-9]+K->[0-9]+K heap=[0-9]+K->[0-9]+K");
         unsigned long id = strtoul(field(line, "id"), NULL, 10);
         double start = strtod(field(line, "start"), NULL);

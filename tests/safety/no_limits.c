@@ -5,7 +5,10 @@
 
 TEST(there_can_be_tens_of_thousands_of_root_ranges)
 {
-    enum { RANGES = 100 * BATCH, STRIDE = 4 };
+    enum {
+        RANGES = 100 * BATCH,
+        STRIDE = 4
+    };
     void **memory = unscanned_memory(RANGES * STRIDE * sizeof(void *));
     for (size_t i = 0; i < RANGES; i++)
         GC_add_roots(&memory[i * STRIDE], &memory[i * STRIDE + 1]);
@@ -23,7 +26,9 @@ TEST(there_can_be_tens_of_thousands_of_root_ranges)
 
 TEST(there_can_be_thousands_of_exclusions)
 {
-    enum { EXCLUSIONS = 25 * BATCH };
+    enum {
+        EXCLUSIONS = 25 * BATCH
+    };
     static void *memory[2 * EXCLUSIONS];
     for (size_t i = 0; i < EXCLUSIONS; i++)
         GC_exclude_static_roots(&memory[2 * i], &memory[2 * i + 1]);
@@ -69,7 +74,10 @@ TEST(a_very_wide_object_survives)
         assert_list_intact(lists[i], 128);
 }
 
-enum { COMB_LENGTH = 400000, TOOTH_BYTES = 128 };
+enum {
+    COMB_LENGTH = 400000,
+    TOOTH_BYTES = 128
+};
 
 /* Whichever end a marker takes first, each step along the spine leaves it a tooth to come back to. */
 static void **comb_new(void)

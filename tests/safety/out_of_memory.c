@@ -178,7 +178,9 @@ TEST(sizes_that_overflow_are_refused)
     GC_init_finalized_malloc();
     GC_descr descriptor = GC_make_descriptor((GC_word[]){2}, 2);
     static const struct GC_finalizer_closure closure = {ignore, NULL};
-    static const size_t sizes[] = {SIZE_MAX, SIZE_MAX - 1, SIZE_MAX - 7, SIZE_MAX - 16, SIZE_MAX - 40, SIZE_MAX - 4096, SIZE_MAX - MIB, SIZE_MAX / 2 + 1, (size_t)1 << 48};
+    static const size_t sizes[] = {SIZE_MAX,       SIZE_MAX - 1,     SIZE_MAX - 7,
+                                   SIZE_MAX - 16,  SIZE_MAX - 40,    SIZE_MAX - 4096,
+                                   SIZE_MAX - MIB, SIZE_MAX / 2 + 1, (size_t)1 << 48};
     void *kept = memset(GC_malloc(100), 0x11, 100);
     for (const size_t *size = sizes; size < sizes + COUNT_OF(sizes); size++) {
         assert_null(GC_malloc(*size));
