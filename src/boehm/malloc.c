@@ -53,13 +53,13 @@ void *GC_generic_malloc(size_t bytes, int kind)
 
 /* Not aliases, which would give profilers and debuggers the wrong name for the usual functions. */
 #define DEFINE_FOR_KIND(name, kind)                                                                          \
-    void *name(size_t bytes)                                                                                 \
+    void *(name)(size_t bytes)                                                                               \
     {                                                                                                        \
         return allocate_quickly(bytes, kind);                                                                \
     }
 
 #define DEFINE_GENERIC(name)                                                                                 \
-    void *name(size_t bytes, int kind)                                                                       \
+    void *(name)(size_t bytes, int kind)                                                                     \
     {                                                                                                        \
         return GC_generic_malloc(bytes, kind);                                                               \
     }

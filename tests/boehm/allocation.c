@@ -35,9 +35,15 @@ static void *generic_atomic(size_t bytes)
     return GC_generic_malloc(bytes, GC_I_PTRFREE);
 }
 
-static allocator *const scanned[] = {GC_malloc, GC_malloc_ignore_off_page, GC_malloc_stubborn, malloc_normal_kind,
-    malloc_normal_kind_global, generic_normal, generic_normal_off_page};
-static allocator *const pointer_free[] = {GC_malloc_atomic, GC_malloc_atomic_ignore_off_page, malloc_atomic_kind, generic_atomic};
+static allocator *const scanned[] = {GC_malloc,
+                                     GC_malloc_ignore_off_page,
+                                     GC_malloc_stubborn,
+                                     malloc_normal_kind,
+                                     malloc_normal_kind_global,
+                                     generic_normal,
+                                     generic_normal_off_page};
+static allocator *const pointer_free[] = {GC_malloc_atomic, GC_malloc_atomic_ignore_off_page,
+                                          malloc_atomic_kind, generic_atomic};
 static const size_t holder_sizes[] = {8, 24, 384, 2048, 5000, 40000};
 
 static void *holders[BATCH];
@@ -78,7 +84,9 @@ COLD_TEST(allocation_starts_the_collector)
 
 TEST(objects_of_every_size_are_aligned_and_disjoint)
 {
-    enum { LARGEST = 9000 };
+    enum {
+        LARGEST = 9000
+    };
     void **objects = GC_malloc(LARGEST * sizeof(void *));
     for (size_t bytes = 0; bytes < LARGEST; bytes++) {
         objects[bytes] = bytes % 2 ? GC_malloc(bytes) : GC_malloc_atomic(bytes);

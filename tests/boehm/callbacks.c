@@ -4,7 +4,10 @@
 #include "support/worker.h"
 
 /* Steps other than the GC_EVENT_ ones. */
-enum { START_CALLBACK = 100, ROOTS_CALLBACK };
+enum {
+    START_CALLBACK = 100,
+    ROOTS_CALLBACK
+};
 
 static int steps[64];
 static size_t step_count;
@@ -73,9 +76,11 @@ static void assert_once_each_in_order(const int *order, size_t count)
 
 TEST(collection_events_come_once_each_in_order)
 {
-    static const int order[] = {GC_EVENT_START, GC_EVENT_PRE_STOP_WORLD, GC_EVENT_POST_STOP_WORLD, GC_EVENT_MARK_START,
+    static const int order[] = {
+        GC_EVENT_START,    GC_EVENT_PRE_STOP_WORLD,  GC_EVENT_POST_STOP_WORLD,  GC_EVENT_MARK_START,
         GC_EVENT_MARK_END, GC_EVENT_PRE_START_WORLD, GC_EVENT_POST_START_WORLD, GC_EVENT_END};
-    static const int reclaim_order[] = {GC_EVENT_MARK_END, GC_EVENT_RECLAIM_START, GC_EVENT_RECLAIM_END, GC_EVENT_END};
+    static const int reclaim_order[] = {GC_EVENT_MARK_END, GC_EVENT_RECLAIM_START, GC_EVENT_RECLAIM_END,
+                                        GC_EVENT_END};
     record_one_collection();
     assert_once_each_in_order(order, COUNT_OF(order));
     assert_once_each_in_order(reclaim_order, COUNT_OF(reclaim_order));
@@ -84,15 +89,17 @@ TEST(collection_events_come_once_each_in_order)
 /* Crystal takes a lock in the first, which another thread may hold, and releases it in the second. */
 TEST(the_start_callback_precedes_the_stop_and_the_roots_callback_follows_it)
 {
-    static const int order[] = {START_CALLBACK, GC_EVENT_PRE_STOP_WORLD, GC_EVENT_MARK_START, ROOTS_CALLBACK, GC_EVENT_MARK_END};
+    static const int order[] = {START_CALLBACK, GC_EVENT_PRE_STOP_WORLD, GC_EVENT_MARK_START, ROOTS_CALLBACK,
+                                GC_EVENT_MARK_END};
     record_one_collection();
     assert_once_each_in_order(order, COUNT_OF(order));
 }
 
 TEST(thread_events_name_each_stopped_thread)
 {
-    static const int order[] = {GC_EVENT_PRE_STOP_WORLD, GC_EVENT_THREAD_SUSPENDED, GC_EVENT_POST_STOP_WORLD,
-        GC_EVENT_PRE_START_WORLD, GC_EVENT_THREAD_UNSUSPENDED, GC_EVENT_POST_START_WORLD};
+    static const int order[] = {GC_EVENT_PRE_STOP_WORLD,     GC_EVENT_THREAD_SUSPENDED,
+                                GC_EVENT_POST_STOP_WORLD,    GC_EVENT_PRE_START_WORLD,
+                                GC_EVENT_THREAD_UNSUSPENDED, GC_EVENT_POST_START_WORLD};
     expected_thread = worker_start(GC_pthread_create, worker_park)->thread;
     record_one_collection();
     assert_once_each_in_order(order, COUNT_OF(order));
@@ -148,7 +155,8 @@ TEST(the_result_of_the_out_of_memory_callback_is_returned)
     assert_null(GC_get_oom_fn()(1));
     assert_null(GC_malloc(64 * MIB));
     GC_set_oom_fn(offer_reserve);
-    void *(*const allocators[])(size_t) = {GC_malloc, GC_malloc_atomic, GC_malloc_uncollectable, GC_malloc_ignore_off_page};
+    void *(*const allocators[])(size_t) = {GC_malloc, GC_malloc_atomic, GC_malloc_uncollectable,
+                                           GC_malloc_ignore_off_page};
     for (size_t i = 0; i < COUNT_OF(allocators); i++) {
         refused_bytes = 0;
         assert_non_null(allocators[i](64 * MIB));

@@ -116,7 +116,9 @@ static void count_user_pointer(void *object, void *counter)
     ++*(size_t *)counter;
 }
 
-static size_t finalized_with(void (*register_finalizer)(void *, GC_finalization_proc, void *, GC_finalization_proc *, void **), bool self_referring)
+static size_t finalized_with(void (*register_finalizer)(void *, GC_finalization_proc, void *,
+                                                        GC_finalization_proc *, void **),
+                             bool self_referring)
 {
     size_t *finalized = unscanned_memory(sizeof *finalized);
     for (size_t i = 0; i < BATCH; i++) {

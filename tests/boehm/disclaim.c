@@ -9,7 +9,10 @@ struct resource {
     struct list *list;
 };
 
-enum { TAG = 0x7A7, LIST_BYTES = 256 };
+enum {
+    TAG = 0x7A7,
+    LIST_BYTES = 256
+};
 
 static size_t disclaimed;
 static bool refusing;

@@ -32,7 +32,8 @@ TEST_WITH(dont_gc_disables_collection, "GC_DONT_GC=1")
 }
 
 TEST_WITH(tuning_variables_show_in_the_getters,
-          "GC_FREE_SPACE_DIVISOR=7 GC_FULL_FREQUENCY=8 GC_PAUSE_TIME_TARGET=9 GC_FORCE_UNMAP_ON_GCOLLECT=1 GC_USE_ENTIRE_HEAP=1")
+          "GC_FREE_SPACE_DIVISOR=7 GC_FULL_FREQUENCY=8 GC_PAUSE_TIME_TARGET=9 GC_FORCE_UNMAP_ON_GCOLLECT=1 "
+          "GC_USE_ENTIRE_HEAP=1")
 {
     assert_int_equal(GC_get_free_space_divisor(), 7);
     assert_int_equal(GC_get_full_freq(), 8);
@@ -87,7 +88,8 @@ SCENARIO(turn_interior_pointers_off_in_vain)
 
 COLD_TEST(all_interior_pointers_overrides_the_program)
 {
-    assert_string_equal(output_of(turn_interior_pointers_off_in_vain, "GC_ALL_INTERIOR_POINTERS=1"), "kept\n");
+    assert_string_equal(output_of(turn_interior_pointers_off_in_vain, "GC_ALL_INTERIOR_POINTERS=1"),
+                        "kept\n");
 }
 
 SCENARIO(collect_twice)

@@ -39,7 +39,8 @@ TEST(allocation_alone_runs_finalizers)
 TEST(pointer_free_and_large_objects_can_be_finalized)
 {
     for (size_t i = 0; i < BATCH; i++)
-        GC_register_finalizer(i % 2 ? GC_malloc_atomic(1 + i * i) : GC_malloc(40000), count_finalization, &finalized, NULL, NULL);
+        GC_register_finalizer(i % 2 ? GC_malloc_atomic(1 + i * i) : GC_malloc(40000), count_finalization,
+                              &finalized, NULL, NULL);
     collect_and_finalize();
     assert_at_least(finalized, MOST);
 }
@@ -50,7 +51,8 @@ TEST(registering_again_replaces_the_finalizer_and_reports_the_old_one)
     for (size_t i = 0; i < BATCH; i++) {
         GC_finalization_proc old = NULL;
         void *old_data = NULL;
-        GC_register_finalizer(counted_object(GC_register_finalizer, &replaced), count_finalization, &finalized, &old, &old_data);
+        GC_register_finalizer(counted_object(GC_register_finalizer, &replaced), count_finalization,
+                              &finalized, &old, &old_data);
         assert_ptr_equal(old, count_finalization);
         assert_ptr_equal(old_data, &replaced);
     }
@@ -63,7 +65,8 @@ TEST(a_null_finalizer_unregisters)
 {
     struct batch *batch = batch_new();
     for (size_t i = 0; i < BATCH; i++)
-        GC_register_finalizer(batch_watch(batch, counted_object(GC_register_finalizer, &finalized)), NULL, NULL, NULL, NULL);
+        GC_register_finalizer(batch_watch(batch, counted_object(GC_register_finalizer, &finalized)), NULL,
+                              NULL, NULL, NULL);
     assert_reclaimed(batch);
     assert_int_equal(finalized, 0);
 }

@@ -12,13 +12,16 @@ struct instance {
     void *strong;
 };
 
-enum { DEBUG_ENVIRONMENT = 1 };
+enum {
+    DEBUG_ENVIRONMENT = 1
+};
 
 static struct type by_bitmap = {NULL, (GC_word)1 << (GC_WORDSZ - 3) | GC_DS_BITMAP};
 static struct type by_procedure = {NULL, GC_MAKE_PROC(GC_GCJ_RESERVED_MARK_PROC_INDEX, 0)};
 static struct instance *instances[BATCH];
 
-static struct GC_ms_entry *mark_instance(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit, GC_word environment)
+static struct GC_ms_entry *mark_instance(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit,
+                                         GC_word environment)
 {
     struct instance *instance = environment == DEBUG_ENVIRONMENT ? GC_USR_PTR_FROM_BASE(object) : object;
     return GC_MARK_AND_PUSH(instance->strong, top, limit, &instance->strong);

@@ -1,7 +1,11 @@
 /* Kinds of the program's own, their descriptors and mark procedures. */
 #include "support/test.h"
 
-enum { HOLDER_WORDS = 6, HOLDER_BYTES = HOLDER_WORDS * sizeof(void *), ENVIRONMENT = 5 };
+enum {
+    HOLDER_WORDS = 6,
+    HOLDER_BYTES = HOLDER_WORDS * sizeof(void *),
+    ENVIRONMENT = 5
+};
 
 /* The bitmap descriptor whose only pointer is the given word. */
 #define ONLY_WORD(index) (((GC_word)1 << (GC_WORDSZ - 1 - (index))) | GC_DS_BITMAP)
@@ -55,8 +59,8 @@ TEST(new_kinds_start_at_4_and_new_procedures_at_8)
 
 TEST(objects_report_their_kind_and_can_be_copied_by_it)
 {
-    void *objects[] = {GC_malloc_atomic(8), GC_malloc(8), GC_malloc_uncollectable(8), GC_malloc_atomic_uncollectable(8),
-                       GC_generic_malloc(8, kind_with(GC_DS_LENGTH, 1))};
+    void *objects[] = {GC_malloc_atomic(8), GC_malloc(8), GC_malloc_uncollectable(8),
+                       GC_malloc_atomic_uncollectable(8), GC_generic_malloc(8, kind_with(GC_DS_LENGTH, 1))};
     for (int kind = 0; kind < (int)COUNT_OF(objects); kind++) {
         assert_int_equal(GC_get_kind_and_size(objects[kind], NULL), kind);
         assert_int_equal(GC_get_kind_and_size(GC_generic_or_special_malloc(100, kind), NULL), kind);
@@ -69,7 +73,8 @@ TEST(generic_uncollectable_objects_are_never_reclaimed)
     int kind = GC_get_kind_and_size(GC_malloc_uncollectable(8), NULL);
     struct batch *batch = batch_new();
     for (size_t i = 0; i < BATCH; i++)
-        batch_watch(batch, i % 2 ? GC_generic_malloc_uncollectable(40, kind) : GC_generic_or_special_malloc(40, kind));
+        batch_watch(batch, i % 2 ? GC_generic_malloc_uncollectable(40, kind)
+                                 : GC_generic_or_special_malloc(40, kind));
     assert_kept(batch);
 }
 
@@ -102,13 +107,15 @@ TEST(a_descriptor_can_lie_in_the_object)
 TEST(a_descriptor_can_lie_in_the_type_that_the_first_word_names)
 {
     static const GC_word type[] = {0, ONLY_WORD(2)};
-    allocate_holders(kind_with((0 - sizeof(GC_word) - GC_INDIR_PER_OBJ_BIAS) | GC_DS_PER_OBJECT, 0), HOLDER_BYTES);
+    allocate_holders(kind_with((0 - sizeof(GC_word) - GC_INDIR_PER_OBJ_BIAS) | GC_DS_PER_OBJECT, 0),
+                     HOLDER_BYTES);
     for (size_t i = 0; i < BATCH; i++)
         holders[i][0] = (void *)type;
     assert_traces_word_2_but_not_3();
 }
 
-static struct GC_ms_entry *mark_word_2(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit, GC_word environment)
+static struct GC_ms_entry *mark_word_2(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit,
+                                       GC_word environment)
 {
     assert_int_equal(environment, ENVIRONMENT);
     return GC_MARK_AND_PUSH((void *)object[2], top, limit, (void **)&object[2]);
@@ -138,7 +145,8 @@ TEST(what_a_mark_procedure_pushes_is_traced_in_turn)
 }
 
 /* Like Guile's threads: word 1 is a stack outside the heap, word 2 its length. */
-static struct GC_ms_entry *mark_outside_stack(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit, GC_word environment)
+static struct GC_ms_entry *mark_outside_stack(GC_word *object, struct GC_ms_entry *top,
+                                              struct GC_ms_entry *limit, GC_word environment)
 {
     (void)environment;
     void **stack = (void **)object[1];
@@ -180,7 +188,8 @@ TEST(mark_and_push_ignores_words_that_are_not_pointers)
 }
 
 /* Guile keeps its pointer-free free lists this way: word 1 is the head. */
-static struct GC_ms_entry *mark_free_list(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit, GC_word environment)
+static struct GC_ms_entry *mark_free_list(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit,
+                                          GC_word environment)
 {
     (void)environment;
     for (void *cell = (void *)object[1]; cell; cell = GC_NEXT(cell))

@@ -8,8 +8,10 @@ struct link_functions {
     int (*remove)(void **);
 };
 
-static const struct link_functions short_links = {GC_general_register_disappearing_link, GC_move_disappearing_link, GC_unregister_disappearing_link};
-static const struct link_functions long_links = {GC_register_long_link, GC_move_long_link, GC_unregister_long_link};
+static const struct link_functions short_links = {GC_general_register_disappearing_link,
+                                                  GC_move_disappearing_link, GC_unregister_disappearing_link};
+static const struct link_functions long_links = {GC_register_long_link, GC_move_long_link,
+                                                 GC_unregister_long_link};
 
 static void *objects[BATCH];
 
@@ -47,10 +49,16 @@ static size_t cleared(void *const *links)
 }
 
 /* Defines a test of short links and one of long links with the same body. */
-#define LINK_TEST(name) \
-    static void name(const struct link_functions *functions); \
-    TEST(a_short_##name) { name(&short_links); } \
-    TEST(a_long_##name) { name(&long_links); } \
+#define LINK_TEST(name)                                                                                      \
+    static void name(const struct link_functions *functions);                                                \
+    TEST(a_short_##name)                                                                                     \
+    {                                                                                                        \
+        name(&short_links);                                                                                  \
+    }                                                                                                        \
+    TEST(a_long_##name)                                                                                      \
+    {                                                                                                        \
+        name(&long_links);                                                                                   \
+    }                                                                                                        \
     static void name(const struct link_functions *functions)
 
 LINK_TEST(link_is_cleared_and_forgotten_when_its_object_dies)

@@ -61,16 +61,16 @@ TEST(the_registers_and_the_red_zone_of_a_stopped_thread_are_roots)
 }
 
 /* Calls the function with the first five targets in the registers that a callee must preserve. */
-#define CALL_WITH_TARGETS_IN_REGISTERS(call) \
-    do { \
-        register void *rbx __asm__("rbx") = GC_REVEAL_POINTER(hidden[0]); \
-        register void *r12 __asm__("r12") = GC_REVEAL_POINTER(hidden[1]); \
-        register void *r13 __asm__("r13") = GC_REVEAL_POINTER(hidden[2]); \
-        register void *r14 __asm__("r14") = GC_REVEAL_POINTER(hidden[3]); \
-        register void *r15 __asm__("r15") = GC_REVEAL_POINTER(hidden[4]); \
-        __asm__ volatile("" : "+r"(rbx), "+r"(r12), "+r"(r13), "+r"(r14), "+r"(r15)); \
-        call; \
-        __asm__ volatile("" : : "r"(rbx), "r"(r12), "r"(r13), "r"(r14), "r"(r15)); \
+#define CALL_WITH_TARGETS_IN_REGISTERS(call)                                                                 \
+    do {                                                                                                     \
+        register void *rbx __asm__("rbx") = GC_REVEAL_POINTER(hidden[0]);                                    \
+        register void *r12 __asm__("r12") = GC_REVEAL_POINTER(hidden[1]);                                    \
+        register void *r13 __asm__("r13") = GC_REVEAL_POINTER(hidden[2]);                                    \
+        register void *r14 __asm__("r14") = GC_REVEAL_POINTER(hidden[3]);                                    \
+        register void *r15 __asm__("r15") = GC_REVEAL_POINTER(hidden[4]);                                    \
+        __asm__ volatile("" : "+r"(rbx), "+r"(r12), "+r"(r13), "+r"(r14), "+r"(r15));                        \
+        call;                                                                                                \
+        __asm__ volatile("" : : "r"(rbx), "r"(r12), "r"(r13), "r"(r14), "r"(r15));                           \
     } while (0)
 
 static void assert_first_five_survive(const struct batch *batch)

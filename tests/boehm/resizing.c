@@ -33,7 +33,8 @@ TEST(realloc_clears_what_an_earlier_shrink_cut_off)
 
 TEST(realloc_keeps_the_kind)
 {
-    void *objects[] = {GC_malloc(16), GC_malloc_atomic(16), GC_malloc_uncollectable(16), GC_malloc_atomic_uncollectable(16)};
+    void *objects[] = {GC_malloc(16), GC_malloc_atomic(16), GC_malloc_uncollectable(16),
+                       GC_malloc_atomic_uncollectable(16)};
     for (size_t i = 0; i < COUNT_OF(objects); i++) {
         int kind = GC_get_kind_and_size(objects[i], NULL);
         for (size_t bytes = 100; bytes <= MIB; bytes *= 10) {

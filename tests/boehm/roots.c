@@ -66,7 +66,9 @@ TEST(remove_roots_removes_the_ranges_inside_the_region_and_no_others)
 /* As poke does. The strides are coprime with the count, so each pass visits every range out of order. */
 TEST(ranges_can_be_added_and_removed_in_any_order)
 {
-    enum { RANGES = 2 * BATCH };
+    enum {
+        RANGES = 2 * BATCH
+    };
     void *(*ranges)[2] = unscanned_memory(RANGES * sizeof *ranges);
     struct batch *by_parity[] = {batch_new(), batch_new()};
     for (size_t i = 0; i < RANGES; i++) {

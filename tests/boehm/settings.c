@@ -24,19 +24,19 @@ TEST(the_defaults_are_those_of_debians_library)
     assert_int_equal(GC_get_stop_func()(), 0);
 }
 
-#define assert_round_trip(name, value) \
-    do { \
-        GC_set_##name(value); \
-        assert_true(GC_get_##name() == (value)); \
+#define assert_round_trip(name, value)                                                                       \
+    do {                                                                                                     \
+        GC_set_##name(value);                                                                                \
+        assert_true(GC_get_##name() == (value));                                                             \
     } while (0)
 
-#define assert_round_trip_with_variable(name, value) \
-    do { \
-        __typeof__(GC_##name) original = GC_##name; \
-        assert_round_trip(name, value); \
-        assert_true(GC_##name == (value)); \
-        GC_##name = original; \
-        assert_true(GC_get_##name() == original); \
+#define assert_round_trip_with_variable(name, value)                                                         \
+    do {                                                                                                     \
+        __typeof__(GC_##name) original = GC_##name;                                                          \
+        assert_round_trip(name, value);                                                                      \
+        assert_true(GC_##name == (value));                                                                   \
+        GC_##name = original;                                                                                \
+        assert_true(GC_get_##name() == original);                                                            \
     } while (0)
 
 COLD_TEST(settings_and_their_variables_are_one_thing)

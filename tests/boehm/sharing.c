@@ -3,7 +3,12 @@
 
 #include <stdatomic.h>
 
-enum { THREADS = 4, SLOTS = 64, STEPS = 40000, STEPS_PER_COLLECTION = 1000 };
+enum {
+    THREADS = 4,
+    SLOTS = 64,
+    STEPS = 40000,
+    STEPS_PER_COLLECTION = 1000
+};
 
 static void run_threads(void *(*body)(void *))
 {
@@ -19,7 +24,8 @@ static size_t *new_parcel(size_t number)
 {
     static void *(*const allocators[])(size_t) = {GC_malloc, GC_malloc_atomic, GC_malloc_uncollectable};
     size_t bytes = sizeof(size_t) + number * 37 % (number % 101 ? 300 : 50000);
-    size_t *parcel = memset(allocators[number % COUNT_OF(allocators)](bytes), (int)(bytes % 100) + 128, bytes);
+    size_t *parcel =
+        memset(allocators[number % COUNT_OF(allocators)](bytes), (int)(bytes % 100) + 128, bytes);
     *parcel = bytes;
     return parcel;
 }

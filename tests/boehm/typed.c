@@ -115,6 +115,7 @@ TEST(unreachable_typed_objects_and_arrays_are_reclaimed)
     GC_descr descriptor = every_third_word(4);
     struct batch *batch = batch_new();
     for (size_t i = 0; i < BATCH; i++)
-        batch_watch(batch, i % 2 ? GC_malloc_explicitly_typed(32, descriptor) : GC_calloc_explicitly_typed(i + 1, 32, descriptor));
+        batch_watch(batch, i % 2 ? GC_malloc_explicitly_typed(32, descriptor)
+                                 : GC_calloc_explicitly_typed(i + 1, 32, descriptor));
     assert_reclaimed(batch);
 }

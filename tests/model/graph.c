@@ -3,7 +3,9 @@
 #include "support/assertions.h"
 #include "support/process.h"
 
-enum { MAX_DEPTH = 12 };
+enum {
+    MAX_DEPTH = 12
+};
 
 /* A reference in the model, and the word that it stands for. */
 struct place {
@@ -31,7 +33,8 @@ void graph_create(struct graph *graph, uint64_t seed, size_t root_count, size_t 
 static struct place walk(struct graph *graph, size_t depth)
 {
     size_t root = random_below(&graph->random, graph->root_count);
-    struct place place = {&graph->roots[root], (root < STACK_ROOTS ? graph->stack_slots : graph->root_slots) + root};
+    struct place place = {&graph->roots[root],
+                          (root < STACK_ROOTS ? graph->stack_slots : graph->root_slots) + root};
     for (;; depth--) {
         assert_ptr_equal(*place.slot, GC_REVEAL_POINTER(place.edge->value));
         struct node *node = place.edge->target;

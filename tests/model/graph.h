@@ -4,7 +4,9 @@
 #include "model/node.h"
 
 /* While a thread mutates the graph, this many of its roots are on that thread's stack alone. */
-enum { STACK_ROOTS = 64 };
+enum {
+    STACK_ROOTS = 64
+};
 
 struct graph {
     struct random random;

@@ -14,7 +14,10 @@
 #include <stdlib.h>
 
 /* A stale word may keep some garbage, but not a tenth of all that has died. */
-enum { RECLAIMED_PERCENT = 90, MAX_THREADS = 256 };
+enum {
+    RECLAIMED_PERCENT = 90,
+    MAX_THREADS = 256
+};
 
 static size_t seed = 1;
 static size_t threads = 1;
@@ -79,7 +82,8 @@ static struct audit play_round(struct graph *graphs)
     struct audit audit = {0};
     for (size_t i = 0; i < threads; i++)
         audit_graph(&graphs[i], &audit);
-    print_message("%zu objects and %zu KiB live; of the dead, %zu/%zu short links, %zu/%zu long links, %zu/%zu finalizers\n",
+    print_message("%zu objects and %zu KiB live; of the dead, %zu/%zu short links, %zu/%zu long links, "
+                  "%zu/%zu finalizers\n",
                   audit.live_objects, audit.live_bytes / KIB, audit.short_links.done, audit.short_links.due,
                   audit.long_links.done, audit.long_links.due, audit.finalizers.done, audit.finalizers.due);
     assert_settled(audit.short_links);

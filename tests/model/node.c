@@ -14,7 +14,8 @@ enum {
 static GC_descr odd_words[MAX_TYPED_PAIRS + 1]; /* By the number of pairs. */
 static int procedure_kind;
 
-static struct GC_ms_entry *mark_odd_words(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit, GC_word environment)
+static struct GC_ms_entry *mark_odd_words(GC_word *object, struct GC_ms_entry *top, struct GC_ms_entry *limit,
+                                          GC_word environment)
 {
     (void)environment;
     size_t words = GC_size(object) / WORD_BYTES;
@@ -73,14 +74,16 @@ static void assert_image(const struct node *node, void *object, size_t bytes)
 {
     size_t offset = apply_image(node, object, bytes, false);
     if (offset != bytes)
-        fail_msg("object %#lx (sort %d, %zu bytes at %p) is damaged at byte %zu", node->id, node->sort, node->bytes, object, offset);
+        fail_msg("object %#lx (sort %d, %zu bytes at %p) is damaged at byte %zu", node->id, node->sort,
+                 node->bytes, object, offset);
 }
 
 void assert_node_alive(const struct node *node)
 {
     void *object = GC_REVEAL_POINTER(node->address);
     if (node->finalizations || (node->link_sort != LINK_NONE && node->link != node->address))
-        fail_msg("object %#lx (sort %d, %zu bytes at %p) is reachable but was found dead", node->id, node->sort, node->bytes, object);
+        fail_msg("object %#lx (sort %d, %zu bytes at %p) is reachable but was found dead", node->id,
+                 node->sort, node->bytes, object);
     assert_image(node, object, node->bytes);
     assert_ptr_equal(GC_base(object), object);
 }
@@ -123,7 +126,11 @@ static void *unsettle(struct node *node)
 static size_t random_size(struct random *random)
 {
     size_t rarity = random_below(random, 10000);
-    size_t limit = rarity < 8000 ? 128 : rarity < 9700 ? KIB : rarity < 9970 ? 10 * KIB : rarity < 9999 ? 100 * KIB : 3 * MIB;
+    size_t limit = rarity < 8000   ? 128
+                   : rarity < 9700 ? KIB
+                   : rarity < 9970 ? 10 * KIB
+                   : rarity < 9999 ? 100 * KIB
+                                   : 3 * MIB;
     return 1 + random_below(random, limit);
 }
 
@@ -151,8 +158,9 @@ static void *allocate(enum sort sort, size_t bytes)
 
 static void choose_shape(struct node *node, struct random *random)
 {
-    static const enum sort sorts[] = {SORT_NORMAL, SORT_NORMAL, SORT_NORMAL, SORT_NORMAL, SORT_NORMAL, SORT_OFF_PAGE,
-        SORT_POINTER_FREE, SORT_POINTER_FREE, SORT_TYPED, SORT_TYPED_ARRAY, SORT_MARK_PROCEDURE};
+    static const enum sort sorts[] = {SORT_NORMAL, SORT_NORMAL,      SORT_NORMAL,        SORT_NORMAL,
+                                      SORT_NORMAL, SORT_OFF_PAGE,    SORT_POINTER_FREE,  SORT_POINTER_FREE,
+                                      SORT_TYPED,  SORT_TYPED_ARRAY, SORT_MARK_PROCEDURE};
     node->sort = random_below(random, 50) ? sorts[random_below(random, COUNT_OF(sorts))] : SORT_UNCOLLECTABLE;
     node->bytes = random_size(random);
     if (node->sort == SORT_TYPED)

@@ -24,7 +24,9 @@ enum link_sort {
     LINK_LONG,
 };
 
-enum { MAX_EDGES = 4 };
+enum {
+    MAX_EDGES = 4
+};
 
 /* The model of one reference: a root, or a word of an object. */
 struct edge {

@@ -1,6 +1,7 @@
 #include "support/assertions.h"
 
-void check_text(int holds, const char *text, const char *relation, const char *part, const char *file, int line)
+void check_text(int holds, const char *text, const char *relation, const char *part, const char *file,
+                int line)
 {
     if (holds)
         return;

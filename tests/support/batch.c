@@ -3,7 +3,9 @@
 #include "support/assertions.h"
 #include "support/process.h"
 
-enum { TARGET_FILL = 0xA5 };
+enum {
+    TARGET_FILL = 0xA5
+};
 
 struct batch {
     size_t count;

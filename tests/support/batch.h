@@ -12,7 +12,8 @@ enum {
     BATCH = 200,
     MOST = BATCH * 9 / 10,
     FEW = BATCH - MOST,
-    TARGET_BYTES = sizeof(struct list), /* The size of make_garbage's objects, so that they reuse a lost target. */
+    TARGET_BYTES =
+        sizeof(struct list), /* The size of make_garbage's objects, so that they reuse a lost target. */
 };
 
 struct batch;

@@ -2,7 +2,10 @@
 
 #include "support/assertions.h"
 
-enum { WIPED_BYTES = 32 * 1024, LIST_CELL_BYTES = 64 };
+enum {
+    WIPED_BYTES = 32 * 1024,
+    LIST_CELL_BYTES = 64
+};
 
 NOINLINE void wipe_stack(void)
 {

@@ -24,8 +24,9 @@ void require_tested_library(void)
     Dl_info loaded = {.dli_fname = "an unknown library"};
     struct stat actual;
     struct stat wanted;
-    if (dladdr(function, &loaded) && stat(loaded.dli_fname, &actual) == 0 && stat(tested_library(), &wanted) == 0 &&
-        actual.st_dev == wanted.st_dev && actual.st_ino == wanted.st_ino)
+    if (dladdr(function, &loaded) && stat(loaded.dli_fname, &actual) == 0 &&
+        stat(tested_library(), &wanted) == 0 && actual.st_dev == wanted.st_dev &&
+        actual.st_ino == wanted.st_ino)
         return;
     fprintf(stderr, "loaded %s instead of %s\n", loaded.dli_fname, tested_library());
     exit(EXIT_FAILURE);

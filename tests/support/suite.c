@@ -13,7 +13,9 @@
 #include <unistd.h>
 
 /* Turns a deadlock into the failure of one test. No test comes near it. */
-enum { WATCHDOG_SECONDS = 60 };
+enum {
+    WATCHDOG_SECONDS = 60
+};
 
 static struct suite_entry *entries;
 static struct suite_entry **entries_end = &entries;
@@ -121,7 +123,8 @@ static int run_topic(const char *topic)
         fputs("no test matches\n", stderr);
         return EXIT_FAILURE;
     }
-    return _cmocka_run_group_tests(topic ? topic : "all", tests, count, NULL, NULL) ? EXIT_FAILURE : EXIT_SUCCESS;
+    return _cmocka_run_group_tests(topic ? topic : "all", tests, count, NULL, NULL) ? EXIT_FAILURE
+                                                                                    : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)

@@ -23,13 +23,13 @@ struct suite_entry {
 
 void suite_add(struct suite_entry *entry);
 
-#define SUITE_ENTRY(name, is_test, prepare, environment) \
-    static void name(void); \
-    __attribute__((constructor)) static void add_##name(void) \
-    { \
-        static struct suite_entry entry = {#name, __FILE__, is_test, prepare, name, environment, NULL}; \
-        suite_add(&entry); \
-    } \
+#define SUITE_ENTRY(name, is_test, prepare, environment)                                                     \
+    static void name(void);                                                                                  \
+    __attribute__((constructor)) static void add_##name(void)                                                \
+    {                                                                                                        \
+        static struct suite_entry entry = {#name, __FILE__, is_test, prepare, name, environment, NULL};      \
+        suite_add(&entry);                                                                                   \
+    }                                                                                                        \
     static void name(void)
 
 /* A test that starts after GC_init. */

@@ -19,7 +19,8 @@ static void *run_body(void *argument)
     return NULL;
 }
 
-struct worker *worker_start_with(thread_creator *create, const pthread_attr_t *attributes, void (*body)(struct worker *))
+struct worker *worker_start_with(thread_creator *create, const pthread_attr_t *attributes,
+                                 void (*body)(struct worker *))
 {
     struct worker *worker = unscanned_memory(sizeof *worker);
     worker->body = body;

@@ -17,7 +17,8 @@ typedef int thread_creator(pthread_t *, const pthread_attr_t *, void *(*)(void *
 
 /* Starts the body and waits until it parks. */
 struct worker *worker_start(thread_creator *create, void (*body)(struct worker *));
-struct worker *worker_start_with(thread_creator *create, const pthread_attr_t *attributes, void (*body)(struct worker *));
+struct worker *worker_start_with(thread_creator *create, const pthread_attr_t *attributes,
+                                 void (*body)(struct worker *));
 
 /* Called by the body: waits until the test lets it go on. */
 void worker_park(struct worker *worker);
