@@ -56,13 +56,13 @@ static inline void count_uncollectable(size_t signed_bytes)
 static inline void unlock_after_weak_entry(size_t count)
 {
     enum {
-        ENTRIES_BETWEEN_CHECKS = 4096
+        ENTRIES_BETWEEN_CHECKS = 128
     };
     bool due = UNLIKELY(count % ENTRIES_BETWEEN_CHECKS == 0) && collector_lock_depth == 1 &&
                sizing_weak_tables_want_cycle();
     collector_unlock();
     if (due)
-        collector_collect_if_due();
+        collector_collect_if_due_quietly();
 }
 
 /* Starts the collector, and ends the process unless there is such a kind. */

@@ -18,9 +18,18 @@ static const char *page_of(const char *address)
     return (const char *)round_down((uintptr_t)address, OS_PAGE_BYTES);
 }
 
+/* From the end down, so that a start far below a stack costs only the way to the first gap. */
 bool os_is_mapped(const char *start, const char *end)
 {
-    return syscall(SYS_msync, page_of(start), end - page_of(start), MS_ASYNC) == 0;
+    unsigned char residency[256];
+    start = page_of(start);
+    for (end = page_of(end + OS_PAGE_BYTES - 1); end > start;) {
+        size_t bytes = min_size((size_t)(end - start), sizeof residency * OS_PAGE_BYTES);
+        end -= bytes;
+        if (mincore((void *)end, bytes, residency) != 0)
+            return false;
+    }
+    return true;
 }
 
 const char *os_mapped_start(const char *address)

@@ -49,22 +49,12 @@ void os_describe_this_thread(struct os_thread *thread)
     thread->stack_grows = !ask_libc_for_stack(thread);
 }
 
-/* The kernel keeps a gap below a growing stack, so nothing else is joined to it. Asking about a range
- * costs time for each mapping in it, so a far address is approached in steps. */
-static bool stack_reaches(const struct os_thread *thread, const char *address)
-{
-    size_t distance = (size_t)(thread->stack_low - address);
-    for (size_t step = MIB; step < distance; step *= 4)
-        if (!os_is_mapped(thread->stack_low - step, thread->stack_low))
-            return false;
-    return os_is_mapped(address, thread->stack_high);
-}
-
 bool os_stack_contains(struct os_thread *thread, const char *address)
 {
     if (address > thread->stack_high)
         return false;
-    if (address < thread->stack_low && thread->stack_grows && stack_reaches(thread, address))
+    /* The kernel keeps a gap below a growing stack, so nothing else is joined to it. */
+    if (address < thread->stack_low && thread->stack_grows && os_is_mapped(address, thread->stack_low))
         thread->stack_low = address;
     return address >= thread->stack_low;
 }

@@ -87,6 +87,8 @@ static bool collect_and_claim(struct mutator *self, const struct request *reques
 {
     struct claim claim = {self, request, false};
     collector_run_cycle((struct cycle_order){cause, NULL, claim_first, &claim});
+    /* They could take from a batch before the program knows that it has one. */
+    atomic_store(&collector.owes_finalizers, true);
     return claim.met;
 }
 
@@ -152,6 +154,8 @@ static void *allocate_slowly(void *context)
     const struct request *request = context;
     struct mutator *self = current_mutator;
     int saved_errno = errno;
+    if (atomic_load(&collector.owes_finalizers))
+        collector_after_cycle();
     if (collector.collect_every_bytes)
         collect_under_stress(self);
     bool met = (request->bytes <= sizing_max_bytes() && try_request(self, request)) ||
@@ -164,8 +168,7 @@ static void *allocate_slowly(void *context)
 
 bool allocate(struct mutator *self, const struct request *request)
 {
-    if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !collector.collect_every_bytes &&
-               !mutator_is_blocked(self))) {
+    if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !allocate_has_chores(self))) {
         mutator_begin_unstoppable(self);
         bool met = fulfil(self, request);
         mutator_end_unstoppable(self);

@@ -16,10 +16,17 @@ struct request {
 /* Stores NULL and returns false if memory has run out. May run finalizers. */
 bool allocate(struct mutator *self, const struct request *request);
 
-/* The usual case of that, for a thread whose bin is empty. NULL if it takes more than a refill. */
+/* Whether something must be seen to before the thread takes more memory. */
+ALWAYS_INLINE bool allocate_has_chores(struct mutator *self)
+{
+    return collector.collect_every_bytes || mutator_is_blocked(self) ||
+           atomic_load_explicit(&collector.owes_finalizers, memory_order_relaxed);
+}
+
+/* The usual case of allocate, for a thread whose bin is empty. NULL if it takes more than a refill. */
 ALWAYS_INLINE void *allocate_by_refill(struct mutator *self, unsigned kind, unsigned size_class)
 {
-    if (UNLIKELY(collector.collect_every_bytes || mutator_is_blocked(self)))
+    if (UNLIKELY(allocate_has_chores(self)))
         return NULL;
     mutator_begin_unstoppable(self);
     void *object = allocator_refill(&self->allocator, kind, size_class);

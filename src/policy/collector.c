@@ -70,19 +70,31 @@ static void *collect_running(void *context)
         order->cause != CAUSE_ALLOCATION || (!collector.only_when_forced && sizing_budget_is_spent());
     bool collected = wanted && collector_can_collect() && collector_run_cycle(*order);
     collector_unlock();
-    if (!collected)
+    return collected ? context : NULL;
+}
+
+static void *collect_and_finalize(void *order)
+{
+    if (!collect_running(order))
         return NULL;
     collector_after_cycle();
-    return context;
+    return order;
 }
 
 bool collector_collect(enum cycle_cause cause, int (*should_abandon)(void))
 {
     struct cycle_order order = {.cause = cause, .should_abandon = should_abandon};
-    return mutator_run_unblocked(current_mutator, collect_running, &order) != NULL;
+    return mutator_run_unblocked(current_mutator, collect_and_finalize, &order) != NULL;
 }
 
 bool collector_collect_if_due(void)
 {
     return collector_collect(CAUSE_ALLOCATION, collector.should_abandon);
+}
+
+void collector_collect_if_due_quietly(void)
+{
+    struct cycle_order order = {.cause = CAUSE_ALLOCATION, .should_abandon = collector.should_abandon};
+    if (mutator_run_unblocked(current_mutator, collect_running, &order))
+        atomic_store(&collector.owes_finalizers, true);
 }

@@ -34,7 +34,10 @@ struct collector {
 
     bool busy; /* in a cycle, or the program has stopped the world */
     uint64_t last_cycle_id;
-    atomic_bool awaits_loader; /* read without the lock */
+
+    /* These two need no lock. */
+    atomic_bool awaits_loader;
+    atomic_bool owes_finalizers; /* a cycle has left them to the next thread that refills a bin */
 };
 
 INTERNAL struct collector collector;
@@ -72,9 +75,13 @@ bool collector_run_cycle(struct cycle_order order);
 bool collector_collect(enum cycle_cause cause, int (*should_abandon)(void));
 bool collector_collect_if_due(void);
 
+/* The same, from a call in which the program does not expect its finalizers to run. */
+void collector_collect_if_due_quietly(void);
+
 /* After a cycle, once the lock is released. */
 static inline void collector_after_cycle(void)
 {
+    atomic_store_explicit(&collector.owes_finalizers, collector_lock_depth != 0, memory_order_relaxed);
     if (collector.run_finalizers && !collector_lock_depth)
         collector.run_finalizers();
 }

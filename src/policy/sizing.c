@@ -29,6 +29,8 @@ enum {
     WEAK_GROWTH_DIVISOR = 16,
     /* Fewer finalizers than this cannot exhaust anything, such as file descriptors. */
     MANY_FINALIZERS = 500,
+    /* Marking this much takes about as long as a finalizer that makes a system call. */
+    WORK_BYTES_PER_FINALIZER = 1024,
 };
 
 struct sizing_rules sizing_rules = {.space_divisor = NEUTRAL_SPACE_DIVISOR,
@@ -93,9 +95,7 @@ static bool finalizers_are_dense(void)
 static size_t budget_bytes(void)
 {
     size_t work = history.work_bytes;
-    size_t budget = work / 100 * LINEAR_PERCENT;
-    if (!finalizers_are_dense())
-        budget += square_root(work / KIB * (BALANCE_BYTES / KIB)) * KIB;
+    size_t budget = work / 100 * LINEAR_PERCENT + square_root(work / KIB * (BALANCE_BYTES / KIB)) * KIB;
     budget = budget * NEUTRAL_SPACE_DIVISOR / max_size(sizing_rules.space_divisor, 1);
     size_t room = sizing_rules.frugal ? 0 : excess(soft_max_bytes(), history.live_bytes);
     budget = min_size(budget, max_size(room, budget / TIGHT_BUDGET_DIVISOR));
@@ -138,15 +138,23 @@ void sizing_apply_limits(void)
     set_capacity(capacity_bytes());
 }
 
+/* Enough new ones to pay for a cycle, and to have doubled their number. */
+static bool finalizers_are_due(void)
+{
+    return finalizers_are_dense() && finalizers.added >= history.work_bytes / WORK_BYTES_PER_FINALIZER &&
+           finalizers.added >= finalizers.registered.count / 2;
+}
+
 bool sizing_budget_is_spent(void)
 {
-    return spent_bytes() >= budget_bytes();
+    return spent_bytes() >= budget_bytes() || finalizers_are_due();
 }
 
 bool sizing_weak_tables_want_cycle(void)
 {
-    return excess(weak_table_bytes(), history.weak_table_bytes) >= capacity_bytes() / WEAK_GROWTH_DIVISOR &&
-           capacity_bytes() > floor_bytes() && sizing_budget_is_spent();
+    size_t growth_bytes = excess(weak_table_bytes(), history.weak_table_bytes);
+    return finalizers_are_due() || (growth_bytes >= capacity_bytes() / WEAK_GROWTH_DIVISOR &&
+                                    capacity_bytes() > floor_bytes() && sizing_budget_is_spent());
 }
 
 bool sizing_prefers_cycle(size_t request_bytes)

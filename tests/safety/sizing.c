@@ -1,4 +1,5 @@
 /* When the heap grows, shrinks or is collected, in programs that could lead the rule astray. */
+#include "support/finalization.h"
 #include "support/test.h"
 
 #include <link.h>
@@ -68,6 +69,29 @@ TEST(growing_weak_tables_bring_a_cycle_without_any_allocation)
     }
     assert_in_range(GC_get_gc_no() - before, 1, 30);
     assert_ptr_equal(links[0], target);
+}
+
+/* Were each a file descriptor, the usual limit would be enough. */
+TEST(finalizers_of_small_objects_do_not_pile_up)
+{
+    size_t finalized = 0;
+    for (size_t registered = 1; registered <= 20000; registered++) {
+        counted_object(GC_register_finalizer, &finalized);
+        assert_at_most(registered - finalized, 1000);
+    }
+}
+
+/* The program may hold a lock that its finalizers need. */
+TEST(registering_a_finalizer_runs_no_other)
+{
+    size_t finalized = 0;
+    for (size_t i = 0; i < 5000; i++) {
+        void *object = GC_malloc(1);
+        size_t before = finalized;
+        GC_register_finalizer(object, count_finalization, &finalized, NULL, NULL);
+        assert_int_equal(finalized, before);
+    }
+    assert_at_least(finalized, 3000);
 }
 
 static atomic_bool cycle_has_begun;
