@@ -24,8 +24,12 @@ static NOINLINE void free_slowly(void *object)
     struct mutator *self = object ? door_try_enter() : NULL;
     if (!self)
         return;
-    if (collector.verify)
+    if (collector.verify) {
+        /* A cycle in the middle would change what the marks mean. */
+        mutator_begin_unstoppable(self);
         verify_free(&self->allocator, object);
+        mutator_end_unstoppable(self);
+    }
     if (cell_around(object) != object) {
         if (!__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
             messages_warn("GC_free was given %p, which is not an object; such calls are ignored", object);

@@ -7,6 +7,9 @@
 /* Asking takes some tens of system calls, which a small program should not pay for. */
 #define FIRST_REVIEW_BYTES (4 * MIB)
 #define REVIEW_INTERVAL_NS (1 * NS_PER_S)
+/* Near the limit, what the rest of the process takes meanwhile matters. */
+#define NEAR_REVIEW_INTERVAL_NS (20 * NS_PER_MS)
+#define NEAR_DIVISOR 4
 
 /* Of what the rest of the process leaves. The remainder is for mark bytes, stacks and malloc to grow into. */
 enum {
@@ -29,8 +32,10 @@ void headroom_review(size_t heap_bytes)
         excess(os_memory_limit_bytes(), excess(use.anonymous_resident_bytes, heap_resident_bytes));
     size_t address_bytes = excess(os_address_limit_bytes(), excess(use.mapped_bytes, space.bytes));
     headroom.bytes = min_size(memory_bytes, address_bytes) / 100 * HEAP_SHARE_PERCENT;
-    headroom.next_review_bytes = max_size(2 * heap_bytes, FIRST_REVIEW_BYTES);
-    headroom.next_review_ns = os_now_ns() + REVIEW_INTERVAL_NS;
+    bool near = heap_bytes > headroom.bytes / NEAR_DIVISOR;
+    headroom.next_review_bytes =
+        max_size(heap_bytes + (near ? heap_bytes / 16 : heap_bytes), FIRST_REVIEW_BYTES);
+    headroom.next_review_ns = os_now_ns() + (near ? NEAR_REVIEW_INTERVAL_NS : REVIEW_INTERVAL_NS);
 }
 
 size_t headroom_bytes(void)

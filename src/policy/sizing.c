@@ -70,6 +70,12 @@ static size_t floor_bytes(void)
     return min_size(sizing_rules.floor_bytes, soft_max_bytes());
 }
 
+/* Nothing is decided until the heap is full, so near the system's limit it reaches its floor in steps. */
+static size_t least_capacity_bytes(void)
+{
+    return max_size(min_size(floor_bytes(), headroom_bytes() / 2), capacity_bytes());
+}
+
 static size_t square_root(size_t value)
 {
     size_t root = 0;
@@ -194,7 +200,7 @@ bool sizing_grow(size_t request_bytes)
     size_t wanted_bytes = needed_bytes + min_size(budget / GROWTH_STEP_DIVISOR, unspent_bytes);
     if (needed_bytes <= soft_max_bytes())
         wanted_bytes = min_size(wanted_bytes, soft_max_bytes());
-    set_capacity(max_size(rounded_capacity(wanted_bytes), max_size(floor_bytes(), capacity_bytes())));
+    set_capacity(max_size(rounded_capacity(wanted_bytes), least_capacity_bytes()));
     return true;
 }
 
@@ -223,7 +229,7 @@ bool sizing_raise_floor(size_t bytes)
         return false;
     headroom_review(bytes);
     sizing_rules.floor_bytes = max_size(sizing_rules.floor_bytes, bytes);
-    set_capacity(max_size(floor_bytes(), capacity_bytes()));
+    set_capacity(least_capacity_bytes());
     return true;
 }
 

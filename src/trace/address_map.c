@@ -2,9 +2,12 @@
 
 #include <string.h>
 
-/* One page of buckets. */
 enum {
-    FEWEST_BUCKET_BITS = 10
+    /* One page of buckets. */
+    FEWEST_BUCKET_BITS = 10,
+    STRETCH_WORDS = 128,
+    /* Most searches then end at the first entry or at none, which the processor can predict. */
+    BUCKETS_PER_ENTRY = 2,
 };
 
 static struct map_entry *entry_at(const struct address_map *map, uint32_t number)
@@ -12,16 +15,17 @@ static struct map_entry *entry_at(const struct address_map *map, uint32_t number
     return (struct map_entry *)((char *)map->entries.data + (number - 1) * map->entry_bytes);
 }
 
-/* Neighbouring keys get neighbouring buckets, because objects made together are registered together. */
-static uint32_t *bucket_of(const struct address_map *map, const void *key)
+/* Neighbouring keys get neighbouring buckets, because objects made together are registered together.
+ * Each stretch of them starts at a random one, so that keys with a common stride still use all. */
+ALWAYS_INLINE uint32_t *bucket_of(const struct address_map *map, const void *key)
 {
     uint64_t word = (uintptr_t)key / sizeof(void *);
-    uint64_t hash = word + ((word >> map->bucket_bits) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    uint64_t hash = word + (word / STRETCH_WORDS * UINT64_C(0x9E3779B97F4A7C15) >> (64 - map->bucket_bits));
     return (uint32_t *)map->buckets.data + (hash & ((UINT64_C(1) << map->bucket_bits) - 1));
 }
 
 /* The link that holds the key's entry, or the empty one that ends its bucket. */
-static uint32_t *link_to(const struct address_map *map, const void *key)
+ALWAYS_INLINE uint32_t *link_to(const struct address_map *map, const void *key)
 {
     uint32_t *link = bucket_of(map, key);
     while (*link && entry_at(map, *link)->key != key)
@@ -61,7 +65,7 @@ void *address_map_add(struct address_map *map, void *key)
     if (map->count == UINT32_MAX - 1 ||
         !buffer_reserve(&map->entries, ((size_t)map->count + 1) * map->entry_bytes))
         return NULL;
-    if (UNLIKELY(!map->bucket_bits || (size_t)map->count >> map->bucket_bits)) {
+    if (UNLIKELY(!map->bucket_bits || (size_t)map->count * BUCKETS_PER_ENTRY >> map->bucket_bits)) {
         unsigned bits = map->bucket_bits ? map->bucket_bits + 1 : FEWEST_BUCKET_BITS;
         if (!buffer_reserve(&map->buckets, bucket_bytes(bits)))
             return NULL;
@@ -71,6 +75,18 @@ void *address_map_add(struct address_map *map, void *key)
     entry->key = key;
     insert(map, map->count);
     return entry;
+}
+
+bool address_map_rekey(struct address_map *map, const void *key, void *new_key)
+{
+    uint32_t *link = map->count ? link_to(map, key) : NULL;
+    uint32_t number = link ? *link : 0;
+    if (!number)
+        return false;
+    *link = entry_at(map, number)->next;
+    entry_at(map, number)->key = new_key;
+    insert(map, number);
+    return true;
 }
 
 bool address_map_remove(struct address_map *map, const void *key)
@@ -93,9 +109,9 @@ void address_map_reindex(struct address_map *map)
 {
     /* Shrinks slowly: a table that has just been filtered is likely to fill up again. */
     unsigned bits = map->bucket_bits;
-    if (bits > FEWEST_BUCKET_BITS && !((size_t)map->count >> (bits - 4)))
+    if (bits > FEWEST_BUCKET_BITS && !((size_t)map->count >> (bits - 5)))
         bits--;
     rebuild(map, bits);
     buffer_trim(&map->buckets, bucket_bytes(bits));
-    buffer_trim(&map->entries, map->entry_bytes << bits);
+    buffer_trim(&map->entries, (map->entry_bytes << bits) / BUCKETS_PER_ENTRY);
 }

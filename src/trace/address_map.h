@@ -25,7 +25,7 @@ struct address_map {
 /* The memory that its entries need. */
 static inline size_t address_map_bytes(const struct address_map *map)
 {
-    return map->count * (map->entry_bytes + sizeof(uint32_t));
+    return map->count * (map->entry_bytes + 2 * sizeof(uint32_t));
 }
 
 void *address_map_find(const struct address_map *map, const void *key);
@@ -33,7 +33,8 @@ void *address_map_find(const struct address_map *map, const void *key);
 /* The key must be absent. The rest of the new entry is left to the caller; NULL if there is no memory. */
 void *address_map_add(struct address_map *map, void *key);
 
-/* False if the key was absent. */
+/* Both return false if the key was absent. The new key must be. */
+bool address_map_rekey(struct address_map *map, const void *key, void *new_key);
 bool address_map_remove(struct address_map *map, const void *key);
 
 /* After the user has dropped entries by packing the array and lowering `count`. */

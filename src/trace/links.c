@@ -19,17 +19,11 @@ enum link_result links_add(struct address_map *links, void **word, const void *t
 
 enum link_result links_move(struct address_map *links, void **word, void **new_word)
 {
-    const struct link *link = address_map_find(links, word);
-    if (!link)
-        return LINK_MISSING;
+    if (!address_map_find(links, new_word))
+        return address_map_rekey(links, word, new_word) ? LINK_DONE : LINK_MISSING;
     if (new_word == word)
         return LINK_DONE;
-    if (address_map_find(links, new_word))
-        return LINK_EXISTS;
-    /* The removal makes the room, so the addition cannot fail. */
-    const void *target = link->target;
-    address_map_remove(links, word);
-    return links_add(links, new_word, target);
+    return address_map_find(links, word) ? LINK_EXISTS : LINK_MISSING;
 }
 
 void links_clear_dead(struct address_map *links, bool final)

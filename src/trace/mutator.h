@@ -53,7 +53,7 @@ bool collector_lock_wait(void);
 
 /* Excludes collections, and guards roots, weak tables, the list of threads and all settings.
  * It nests, so a callback may use the interface that called it. */
-static inline void collector_lock(void)
+ALWAYS_INLINE void collector_lock(void)
 {
     if (!collector_lock_depth && UNLIKELY(!lock_try(&world.lock)))
         while (!collector_lock_wait())
@@ -70,7 +70,7 @@ static inline bool collector_lock_briefly(void)
     return true;
 }
 
-static inline void collector_unlock(void)
+ALWAYS_INLINE void collector_unlock(void)
 {
     if (!--collector_lock_depth)
         lock_release(&world.lock);
