@@ -19,6 +19,7 @@ enum {
 
 /* Guarded by the collector lock. */
 static unsigned fork_depth;
+static bool was_busy_before_fork;
 
 /* Exit handlers could call a collector that does not exist. */
 #define REFUSE_TO_START(...)                                                                                 \
@@ -83,8 +84,12 @@ void engine_start(bool executable_heap)
 void engine_before_fork(void)
 {
     collector_lock();
-    if (!fork_depth++)
-        mutators_before_fork();
+    if (fork_depth++)
+        return;
+    /* Other handlers may allocate, but threads that wait for the heap lock cannot be stopped. */
+    was_busy_before_fork = collector.busy;
+    collector.busy = true;
+    mutators_before_fork();
 }
 
 static void after_fork(bool in_child)
@@ -92,6 +97,7 @@ static void after_fork(bool in_child)
     if (!collector_lock_depth || !fork_depth)
         return;
     if (!--fork_depth) {
+        collector.busy = was_busy_before_fork;
         if (in_child)
             helpers_reset_after_fork();
         mutators_after_fork(in_child);

@@ -20,6 +20,14 @@ void GC_push_all_eager(void *start, void *end)
         marker_scan_stack(current_marker, start, end);
 }
 
+/* The cell around the address, once its mark shows everything that the program has pushed eagerly. */
+static const char *settled_cell(const void *address)
+{
+    if (current_marker)
+        marker_settle(current_marker);
+    return cell_around(address);
+}
+
 /* During marking: reached so far. Otherwise: lived through the last cycle. */
 static bool is_marked(const struct span *span, const char *cell)
 {
@@ -31,13 +39,13 @@ static bool is_marked(const struct span *span, const char *cell)
 
 int GC_is_marked(const void *object)
 {
-    const char *cell = cell_around(object);
+    const char *cell = settled_cell(object);
     return cell && is_marked(span_of(cell), cell);
 }
 
 void GC_set_mark_bit(const void *object)
 {
-    const char *cell = cell_around(object);
+    const char *cell = settled_cell(object);
     if (!cell || !cell_is_dead(span_of(cell), cell))
         return;
     struct span *span = span_of(cell);
@@ -49,7 +57,7 @@ void GC_set_mark_bit(const void *object)
 
 void GC_clear_mark_bit(const void *object)
 {
-    const char *cell = cell_around(object);
+    const char *cell = settled_cell(object);
     if (cell && cell_is_allocated(span_of(cell), cell))
         cell_set_mark(span_of(cell), cell, MARK_UNMARKED);
 }

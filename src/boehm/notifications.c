@@ -15,6 +15,9 @@ static GC_on_collection_event_proc on_collection_event;
 static GC_on_thread_event_proc on_thread_event;
 static GC_start_callback_proc on_cycle_start;
 
+static bool in_pause;
+static bool has_resized;
+
 /* Found in the pause and reported after it. Hidden, because static data is a root. */
 static GC_hidden_pointer self_reaching_object;
 
@@ -27,6 +30,15 @@ static void tell(GC_EventType type)
 {
     if (on_collection_event)
         on_collection_event(type);
+}
+
+/* Whatever its header says, Boehm calls this with the world running, and programs print from it. */
+static void tell_resize(void)
+{
+    bool wanted = has_resized && GC_on_heap_resize;
+    has_resized = false;
+    if (wanted)
+        GC_on_heap_resize(GC_get_heap_size());
 }
 
 static void begin_phase(enum phase phase)
@@ -86,9 +98,12 @@ static void on_event(const struct event *event)
         break;
     case EVENT_PAUSE_START:
         tell(GC_EVENT_PRE_STOP_WORLD);
+        in_pause = true;
         break;
     case EVENT_PAUSE_END:
+        in_pause = false;
         tell(GC_EVENT_POST_START_WORLD);
+        tell_resize();
         break;
     case EVENT_PHASE_START:
         begin_phase(event->phase);
@@ -104,8 +119,9 @@ static void on_event(const struct event *event)
                             (void *)event->thread);
         break;
     case EVENT_HEAP_RESIZED:
-        if (GC_on_heap_resize && door.started)
-            GC_on_heap_resize(event->heap.capacity_bytes);
+        has_resized = door.started;
+        if (!in_pause)
+            tell_resize();
         break;
     case EVENT_FINALIZATION_CYCLE:
         self_reaching_object = GC_HIDE_POINTER(event->object);

@@ -78,6 +78,7 @@ static bool map_more(size_t count)
     size_t added = space_extend(count * BLOCK_BYTES);
     if (added)
         add_free(max_size(mapped_blocks() - added, 1), mapped_blocks(), false);
+    block_counts.refusals += !added;
     return added != 0;
 }
 

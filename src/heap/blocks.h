@@ -10,6 +10,7 @@ struct block_counts {
     size_t capacity;
     size_t peak_capacity;
     size_t dirty_free;
+    size_t refusals;      /* times that the system would map no more */
     size_t most_resident; /* the policy's limit on keeping holes in memory */
 };
 

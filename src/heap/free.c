@@ -12,22 +12,22 @@ static void spill_list(struct allocator *allocator, struct bin *bin, struct supp
     bin->list = NULL;
     bin->list_room_bytes = LIST_LIMIT_BYTES;
 
-    lock_acquire(&heap.lock);
+    heap_lock();
     list->next_granule = supply->spilled ? space_offset(supply->spilled) >> GRANULE_SHIFT : 0;
     supply->spilled = list;
     allocator_report(allocator);
-    lock_release(&heap.lock);
+    heap_unlock();
 }
 
 bool bin_adopt_list(struct allocator *allocator, struct bin *bin, struct supply *supply)
 {
     if (!__atomic_load_n(&supply->spilled, __ATOMIC_RELAXED))
         return false;
-    lock_acquire(&heap.lock);
+    heap_lock();
     struct spilled_list *list = supply->spilled;
     if (list)
         supply->spilled = spilled_next(list);
-    lock_release(&heap.lock);
+    heap_unlock();
     if (!list)
         return false;
     bin->list = list;
@@ -74,10 +74,10 @@ static void return_span(struct span *span)
     span->free_cells = count_free_cells(span);
     if (!span->free_cells)
         return;
-    lock_acquire(&heap.lock);
+    heap_lock();
     heap.taken_bytes = excess(heap.taken_bytes, span->free_cells * span->cell_bytes);
     heap_offer_span(span);
-    lock_release(&heap.lock);
+    heap_unlock();
 }
 
 /* The cells never held objects, so they count as neither allocated nor freed. */
@@ -101,7 +101,7 @@ void allocator_retire(struct allocator *allocator)
             return_span(bin->span);
         bin->span = NULL;
     }
-    lock_acquire(&heap.lock);
+    heap_lock();
     allocator_report(allocator);
-    lock_release(&heap.lock);
+    heap_unlock();
 }

@@ -1,6 +1,7 @@
 #include "heap/heap.h"
 
 struct heap heap;
+THREAD_LOCAL bool heap_is_held_for_fork;
 
 struct heap_settings heap_settings = {.window_bytes = WINDOW_BYTES};
 

@@ -26,6 +26,21 @@ struct heap {
 
 INTERNAL struct heap heap;
 
+/* Set while this thread holds the lock for a fork, whose other handlers may allocate. */
+INTERNAL THREAD_LOCAL bool heap_is_held_for_fork;
+
+static inline void heap_lock(void)
+{
+    if (LIKELY(!heap_is_held_for_fork))
+        lock_acquire(&heap.lock);
+}
+
+static inline void heap_unlock(void)
+{
+    if (LIKELY(!heap_is_held_for_fork))
+        lock_release(&heap.lock);
+}
+
 /* Cleared memory should still be in the first-level cache when it is used. */
 enum {
     WINDOW_BYTES = 2 * KIB

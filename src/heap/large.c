@@ -22,13 +22,13 @@ void *large_allocate(unsigned kind, size_t bytes, size_t alignment)
 {
     bytes = round_up(bytes, GRANULE_BYTES);
     bool zeroed;
-    lock_acquire(&heap.lock);
+    heap_lock();
     size_t block = blocks_take(blocks_for(bytes), max_size(alignment / BLOCK_BYTES, 1), &zeroed);
     if (block) {
         heap.taken_bytes += round_up(bytes, BLOCK_BYTES);
         heap.allocated_bytes += bytes;
     }
-    lock_release(&heap.lock);
+    heap_unlock();
     if (!block)
         return NULL;
 
@@ -47,11 +47,11 @@ void large_free(struct span *span)
         memset(span_start(span), POISON_BYTE, blocks * BLOCK_BYTES);
     if (span->has_marks)
         *mark_of(span_start(span)) = MARK_NEW;
-    lock_acquire(&heap.lock);
+    heap_lock();
     heap.freed_bytes += span->cell_bytes;
     heap.taken_bytes = excess(heap.taken_bytes, blocks * BLOCK_BYTES);
     blocks_give(span_block(span), blocks);
-    lock_release(&heap.lock);
+    heap_unlock();
 }
 
 bool large_grow_in_place(struct span *span, size_t bytes)
@@ -62,8 +62,8 @@ bool large_grow_in_place(struct span *span, size_t bytes)
     if (span->cleared)
         memset(span_start(span) + span->cell_bytes, 0, added_bytes);
     span->cell_bytes += added_bytes;
-    lock_acquire(&heap.lock);
+    heap_lock();
     heap.allocated_bytes += added_bytes;
-    lock_release(&heap.lock);
+    heap_unlock();
     return true;
 }

@@ -28,10 +28,10 @@ static bool find_run(struct bin *bin)
 
 static bool take_span(struct allocator *allocator, struct bin *bin, unsigned kind, unsigned size_class)
 {
-    lock_acquire(&heap.lock);
+    heap_lock();
     allocator_report(allocator);
     bin->span = heap_take_span(kind, size_class);
-    lock_release(&heap.lock);
+    heap_unlock();
     if (!bin->span)
         return false;
     bin->span_end = span_cells(bin->span) * bin->cell_bytes;

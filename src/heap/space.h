@@ -72,9 +72,12 @@ static inline struct span *span_of(const void *address)
 /* The first span in use at or after `block`, or NULL. */
 static inline struct span *span_from(size_t block)
 {
-    for (size_t end = space.bytes >> BLOCK_SHIFT; block < end; block++)
-        if (space.spans[block].cell_bytes)
+    for (size_t end = space.bytes >> BLOCK_SHIFT; block < end; block++) {
+        if (space.groups[block / GROUP_BLOCKS].free == UINT64_MAX)
+            block |= GROUP_BLOCKS - 1;
+        else if (space.spans[block].cell_bytes)
             return &space.spans[block];
+    }
     return NULL;
 }
 

@@ -41,6 +41,7 @@ static size_t age_marks(const struct span *span)
 static void keep_span(struct span *span, size_t live_cells, bool thorough, struct survivors *survivors)
 {
     survivors->objects += live_cells;
+    survivors->spans++;
     if (span->shape == SHAPE_POINTER_FREE)
         survivors->pointer_free_bytes += live_cells * span->cell_bytes;
     else
@@ -56,7 +57,7 @@ static void keep_span(struct span *span, size_t live_cells, bool thorough, struc
 struct survivors heap_begin_sweep(bool thorough)
 {
     struct survivors survivors = {0};
-    lock_acquire(&heap.lock);
+    heap_lock();
     memset(heap.supplies, 0, kinds.count * sizeof heap.supplies[0]);
     heap.partial_free_bytes = 0;
     heap.taken_bytes = 0;
@@ -78,7 +79,7 @@ struct survivors heap_begin_sweep(bool thorough)
         dead_end = span_block(span) + span_blocks(span);
     }
     blocks_give(dead_first, dead_end - dead_first);
-    lock_release(&heap.lock);
+    heap_unlock();
     return survivors;
 }
 

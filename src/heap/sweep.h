@@ -7,6 +7,7 @@
 
 struct survivors {
     size_t objects;
+    size_t spans;
     size_t scanned_bytes;
     size_t pointer_free_bytes;
 };

@@ -46,13 +46,10 @@ static size_t room_for(const struct request *request)
 /* Other threads may take the new room first. Needs the collector lock. */
 static bool grow_and_try(struct mutator *self, const struct request *request)
 {
-    for (size_t capacity = 0; capacity != block_counts.capacity;) {
-        capacity = block_counts.capacity;
-        if (!sizing_grow(room_for(request)))
-            return false;
+    size_t refusals = block_counts.refusals;
+    while (refusals == block_counts.refusals && sizing_grow(room_for(request)))
         if (try_request(self, request))
             return true;
-    }
     return false;
 }
 

@@ -32,7 +32,7 @@ struct collector {
     /* Runs after a cycle, with no lock held. */
     void (*run_finalizers)(void);
 
-    bool busy; /* in a cycle, or the program has stopped the world */
+    bool busy; /* in a cycle or a fork, or the program has stopped the world */
     uint64_t last_cycle_id;
 
     /* These two need no lock. */

@@ -1,6 +1,7 @@
 #include "policy/cycle.h"
 
 #include "os/modules.h"
+#include "trace/roots.h"
 #include "trace/world.h"
 
 static void emit(const struct cycle *cycle, enum event_type type, uint64_t time_ns)
@@ -52,6 +53,7 @@ static void run_stopped(void *context)
 {
     const struct pause *pause = context;
     atomic_store(&collector.awaits_loader, false);
+    roots_choose_segments();
     cycle_begin_phase(pause->cycle, PHASE_STOP);
     world_stop();
     cycle_end_phase(pause->cycle, PHASE_STOP);

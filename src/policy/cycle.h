@@ -10,7 +10,7 @@ struct cycle {
     struct marker *marker;
     bool parallel;
     struct survivors survivors;
-    size_t disposed_bytes; /* dead, but counted among the survivors */
+    size_t lingering_bytes; /* dead, but among the survivors until finalized or disposed of */
     uint64_t phase_start_ns;
 };
 

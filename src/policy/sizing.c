@@ -97,16 +97,25 @@ static bool finalizers_are_dense(void)
            heap.taken_bytes / finalizers.added < sizing_rules.bytes_per_finalizer;
 }
 
-/* How much may be allocated between the last cycle and the next. */
-static size_t budget_bytes(void)
+static size_t usual_budget_bytes(void)
 {
     size_t work = history.work_bytes;
     size_t budget = work / 100 * LINEAR_PERCENT + square_root(work / KIB * (BALANCE_BYTES / KIB)) * KIB;
-    budget = budget * NEUTRAL_SPACE_DIVISOR / max_size(sizing_rules.space_divisor, 1);
-    size_t room = sizing_rules.frugal ? 0 : excess(soft_max_bytes(), history.live_bytes);
-    budget = min_size(budget, max_size(room, budget / TIGHT_BUDGET_DIVISOR));
-    return max_size(budget, max_size(min_size(sizing_rules.least_budget_bytes, space.largest_bytes),
-                                     SMALLEST_BUDGET_BYTES));
+    return budget * NEUTRAL_SPACE_DIVISOR / max_size(sizing_rules.space_divisor, 1);
+}
+
+static size_t tight_budget_bytes(void)
+{
+    size_t least_bytes = min_size(sizing_rules.least_budget_bytes, space.largest_bytes);
+    return max_size(usual_budget_bytes() / TIGHT_BUDGET_DIVISOR,
+                    max_size(least_bytes, SMALLEST_BUDGET_BYTES));
+}
+
+/* How much may be allocated between the last cycle and the next. */
+static size_t budget_bytes(void)
+{
+    size_t room_bytes = sizing_rules.frugal ? 0 : excess(soft_max_bytes(), history.live_bytes);
+    return max_size(min_size(usual_budget_bytes(), room_bytes), tight_budget_bytes());
 }
 
 /* Weak tables lie outside the heap, but only a cycle empties them. */
@@ -117,13 +126,13 @@ static size_t spent_bytes(void)
 
 static void set_capacity(size_t bytes)
 {
-    lock_acquire(&heap.lock);
+    heap_lock();
     size_t old_blocks = block_counts.capacity;
     blocks_set_capacity(min_size(bytes, sizing_max_bytes()) / BLOCK_BYTES);
     block_counts.most_resident = min_size(sizing_max_bytes(), soft_max_bytes()) / BLOCK_BYTES;
     bool changed = block_counts.capacity != old_blocks;
     history.has_shrunk |= block_counts.capacity < old_blocks;
-    lock_release(&heap.lock);
+    heap_unlock();
     if (changed)
         events_emit((struct event){.type = EVENT_HEAP_RESIZED, .heap = heap_summary()});
 }
@@ -170,8 +179,7 @@ bool sizing_prefers_cycle(size_t request_bytes)
     if (needed_bytes <= floor_bytes())
         return false;
     size_t budget = budget_bytes();
-    if (needed_bytes > soft_max_bytes() &&
-        heap.taken_bytes + request_bytes >= budget / TIGHT_BUDGET_DIVISOR &&
+    if (needed_bytes > soft_max_bytes() && heap.taken_bytes + request_bytes >= tight_budget_bytes() &&
         capacity_bytes() <= soft_max_bytes())
         return true;
     /* A large request counts too, once there is something that a cycle could find. */
@@ -188,9 +196,9 @@ static size_t map_room_for(size_t request_bytes)
 
 bool sizing_grow(size_t request_bytes)
 {
-    lock_acquire(&heap.lock);
+    heap_lock();
     size_t needed_bytes = map_room_for(request_bytes);
-    lock_release(&heap.lock);
+    heap_unlock();
     if (!needed_bytes)
         return false;
     headroom_review(needed_bytes);
@@ -206,14 +214,14 @@ bool sizing_grow(size_t request_bytes)
 
 bool sizing_grow_unlocked(size_t request_bytes)
 {
-    lock_acquire(&heap.lock);
+    heap_lock();
     size_t needed_bytes = map_room_for(request_bytes);
     if (needed_bytes) {
         size_t wanted_bytes = space_round_capacity(needed_bytes + needed_bytes / GROWTH_STEP_DIVISOR);
         blocks_set_capacity(max_size(min_size(wanted_bytes, sizing_max_bytes()), capacity_bytes()) /
                             BLOCK_BYTES);
     }
-    lock_release(&heap.lock);
+    heap_unlock();
     return needed_bytes != 0;
 }
 
@@ -222,9 +230,9 @@ bool sizing_raise_floor(size_t bytes)
     if (bytes > sizing_max_bytes())
         return false;
     bytes = round_up(bytes, BLOCK_BYTES);
-    lock_acquire(&heap.lock);
+    heap_lock();
     bool mapped = blocks_map(bytes / BLOCK_BYTES);
-    lock_release(&heap.lock);
+    heap_unlock();
     if (!mapped)
         return false;
     headroom_review(bytes);
@@ -235,7 +243,7 @@ bool sizing_raise_floor(size_t bytes)
 
 void sizing_after_cycle(struct cycle_outcome outcome)
 {
-    history.work_bytes = outcome.work_bytes;
+    history.work_bytes = outcome.work_bytes + weak_table_bytes();
     history.weak_table_bytes = weak_table_bytes();
     history.live_bytes = heap_summary().used_bytes;
     size_t wanted_bytes = history.live_bytes + budget_bytes();
@@ -257,7 +265,7 @@ void sizing_release_surplus(void)
     if (!history.has_shrunk)
         return;
     history.has_shrunk = false;
-    lock_acquire(&heap.lock);
+    heap_lock();
     blocks_release_down_to(block_counts.capacity);
-    lock_release(&heap.lock);
+    heap_unlock();
 }

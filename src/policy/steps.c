@@ -13,6 +13,8 @@
 
 /* Stopping a thread and refilling its bins afterwards take about as long as scanning this much. */
 #define THREAD_WORK_BYTES (64 * KIB)
+/* And so does sweeping a span's marks, however few objects it holds. */
+#define SPAN_WORK_BYTES (KIB / 2)
 
 /* An object without pointers is marked but not read. */
 enum {
@@ -80,14 +82,16 @@ void step_process_weak(struct cycle *cycle)
     cycle_begin_phase(cycle, PHASE_WEAK);
     if (finalizers_have_dead()) {
         links_clear_dead(&short_links, false);
+        cycle->marker->scanned_bytes = 0;
         finalizers_process(cycle->marker);
+        cycle->lingering_bytes = cycle->marker->scanned_bytes;
     }
     links_clear_dead(&short_links, true);
     links_clear_dead(&long_links, true);
     toggles_forget_dead();
     if (collector.verify)
         verify_after_marking();
-    cycle->disposed_bytes = disposal_gather();
+    cycle->lingering_bytes += disposal_gather();
     worklist_clear();
     cycle_end_phase(cycle, PHASE_WEAK);
 }
@@ -97,7 +101,7 @@ static size_t marking_bytes(const struct cycle *cycle)
 {
     size_t heap_bytes =
         cycle->survivors.scanned_bytes + cycle->survivors.pointer_free_bytes / POINTER_FREE_WORK_DIVISOR;
-    return excess(heap_bytes, cycle->disposed_bytes) + cycle->marker->root_bytes;
+    return excess(heap_bytes, cycle->lingering_bytes) + cycle->marker->root_bytes;
 }
 
 void step_begin_sweep(struct cycle *cycle)
@@ -106,13 +110,13 @@ void step_begin_sweep(struct cycle *cycle)
     cycle_begin_phase(cycle, PHASE_SWEEP);
     current_marker = NULL;
     size_t other_threads = 0;
-    lock_acquire(&heap.lock);
+    heap_lock();
     FOR_EACH_MUTATOR (mutator) {
         other_threads += mutator != current_mutator;
         allocator_forget_spans(&mutator->allocator);
         allocator_report(&mutator->allocator);
     }
-    lock_release(&heap.lock);
+    heap_unlock();
     cycle->record.before = heap_summary();
     cycle->survivors = heap_begin_sweep(cause == CAUSE_AGGRESSIVE);
     if (collector.verify)
@@ -120,7 +124,8 @@ void step_begin_sweep(struct cycle *cycle)
 
     team_expect(marking_bytes(cycle));
     sizing_after_cycle((struct cycle_outcome){
-        .work_bytes = marking_bytes(cycle) + other_threads * THREAD_WORK_BYTES,
+        .work_bytes = marking_bytes(cycle) + other_threads * THREAD_WORK_BYTES +
+                      cycle->survivors.spans * SPAN_WORK_BYTES,
         .requested = cause == CAUSE_EXPLICIT,
         .release = cause == CAUSE_RELEASE || (cause == CAUSE_EXPLICIT && collector.explicit_cycles_release),
     });

@@ -111,6 +111,9 @@ void address_map_reindex(struct address_map *map)
     unsigned bits = map->bucket_bits;
     if (bits > FEWEST_BUCKET_BITS && !((size_t)map->count >> (bits - 5)))
         bits--;
+    if (!map->stale && bits == map->bucket_bits)
+        return;
+    map->stale = false;
     rebuild(map, bits);
     buffer_trim(&map->buckets, bucket_bytes(bits));
     buffer_trim(&map->entries, (map->entry_bytes << bits) / BUCKETS_PER_ENTRY);

@@ -18,6 +18,7 @@ struct address_map {
     size_t entry_bytes;
     uint32_t count;
     unsigned bucket_bits;
+    bool stale; /* the buckets do not match the entries */
     struct buffer entries;
     struct buffer buckets;
 };
@@ -37,5 +38,12 @@ void *address_map_add(struct address_map *map, void *key);
 bool address_map_rekey(struct address_map *map, const void *key, void *new_key);
 bool address_map_remove(struct address_map *map, const void *key);
 
-/* After the user has dropped entries by packing the array and lowering `count`. */
+/* For a user who has dropped entries by packing the others at the front. No search may come before
+ * the next address_map_reindex. */
+static inline void address_map_truncate(struct address_map *map, uint32_t count)
+{
+    map->stale |= count != map->count;
+    map->count = count;
+}
+
 void address_map_reindex(struct address_map *map);

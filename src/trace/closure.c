@@ -19,7 +19,16 @@ static void drain_together(struct marker *leader)
     while (worklist_await_as_leader(leader));
 }
 
-/* Slow, but needs no memory. Each pass marks something new, so the passes end. */
+static size_t count_reached(void)
+{
+    size_t count = 0;
+    FOR_EACH_SPAN (span)
+        FOR_EACH_CELL (cell, span)
+            count += (*mark_of(cell) & MARK_REACHED) != 0;
+    return count;
+}
+
+/* Slow, but needs no memory. */
 static bool rescan_marked_objects(struct marker *leader)
 {
     FOR_EACH_SPAN (span) {
@@ -42,7 +51,9 @@ bool closure_complete(struct marker *leader, bool parallel)
         drain_together(leader);
     else if (!drain_alone(leader))
         return false;
-    while (marker_take_overflow())
+    /* A pass that marks nothing new has dropped no object, even if it has overflowed. */
+    for (size_t before = SIZE_MAX, reached; marker_take_overflow() && (reached = count_reached()) != before;
+         before = reached)
         if (!rescan_marked_objects(leader))
             return false;
     return true;

@@ -45,10 +45,17 @@ void disposal_run(struct allocator *allocator)
     for (size_t i = 0; i < pending.count; i++)
         if (!kinds.entries[span_of(objects[i])->kind].dispose(objects[i]))
             objects[doomed++] = objects[i];
+    size_t listed_bytes = 0;
     for (size_t i = 0; i < doomed; i++) {
+        const struct span *span = span_of(objects[i]);
+        listed_bytes += span->size_class == SIZE_CLASS_LARGE ? 0 : span->cell_bytes;
         *mark_of(objects[i]) = MARK_UNMARKED;
         allocator_free(allocator, objects[i]);
     }
+    /* These cells come back through free lists, where nothing else counts their use against the budget. */
+    heap_lock();
+    heap.taken_bytes += listed_bytes;
+    heap_unlock();
     buffer_trim(&pending.objects, pending.count * sizeof *objects);
     pending.count = 0;
 }

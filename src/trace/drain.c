@@ -24,6 +24,7 @@ static void follow_chain(struct marker *marker)
             return;
         }
         const uintptr_t *start = entry_address(entry);
+        marker->scanned_bytes += entry_code(entry);
         for (const uintptr_t *word = start + entry_code(entry) / sizeof *word; word > start;) {
             size_t offset = *--word - view.base;
             if (offset >= view.bytes)
@@ -64,6 +65,7 @@ static void scan_batch(struct marker *marker, const mark_entry *entry, const mar
 {
     struct view view = make_view(true);
     size_t *next = marker->candidates + marker->candidate_count;
+    size_t scanned_bytes = 0;
     for (; entry < batch_end; entry++) {
         if (UNLIKELY(entry_code(*entry) >= SHAPE_BY_LAYOUT)) {
             marker->candidate_count = (size_t)(next - marker->candidates);
@@ -73,6 +75,7 @@ static void scan_batch(struct marker *marker, const mark_entry *entry, const mar
         }
         const uintptr_t *word = entry_address(*entry);
         const uintptr_t *end = word + entry_code(*entry) / sizeof *word;
+        scanned_bytes += entry_code(*entry);
         do {
             next = add_candidate(view, next, word[0]);
             next = add_candidate(view, next, word[1]);
@@ -83,6 +86,7 @@ static void scan_batch(struct marker *marker, const mark_entry *entry, const mar
             next = marker->candidates;
         }
     }
+    marker->scanned_bytes += scanned_bytes;
     marker->candidate_count = (size_t)(next - marker->candidates);
     candidates_resolve(marker, mark_rules.interior_pointers);
 }

@@ -67,7 +67,7 @@ static void make_ready(bool (*chosen)(const struct finalizer *finalizer))
         else
             registered()[kept++] = finalizer;
     }
-    finalizers.registered.count = kept;
+    address_map_truncate(&finalizers.registered, kept);
 }
 
 static bool is_any(const struct finalizer *finalizer)
@@ -77,8 +77,6 @@ static bool is_any(const struct finalizer *finalizer)
 
 void finalizers_make_all_ready(void)
 {
-    if (!finalizers.registered.count)
-        return;
     make_ready(is_any);
     address_map_reindex(&finalizers.registered);
 }
@@ -125,7 +123,7 @@ static void drop_freed(void)
             (cell_around(object) == object && cell_is_allocated(span_of(object), object)))
             registered()[kept++] = registered()[i];
     }
-    finalizers.registered.count = kept;
+    address_map_truncate(&finalizers.registered, kept);
 }
 
 static void scan_ignoring_self(struct marker *marker, const char *object)

@@ -39,7 +39,7 @@ void links_clear_dead(struct address_map *links, bool final)
         else
             all[kept++] = all[i];
     }
-    links->count = kept;
-    if (final && all)
+    address_map_truncate(links, kept);
+    if (final)
         address_map_reindex(links);
 }

@@ -36,6 +36,11 @@ void marker_mark(struct marker *marker, uintptr_t word)
                    mark_rules.interior_pointers);
 }
 
+void marker_settle(struct marker *marker)
+{
+    candidates_resolve(marker, mark_rules.interior_pointers);
+}
+
 static void scan_words(struct marker *marker, const uintptr_t *word, const uintptr_t *end, bool interior)
 {
     struct view view = make_view(interior);
@@ -147,6 +152,7 @@ void marker_scan_other_entry(struct marker *marker, mark_entry entry)
 {
     uintptr_t *word = entry_address(entry);
     if (entry_code(entry) == SHAPE_BY_LAYOUT) {
+        marker->scanned_bytes += span_of(word)->cell_bytes;
         marker_scan_object(marker, (char *)word);
         return;
     }

@@ -20,7 +20,8 @@ struct marker {
     mark_entry *top;
     size_t candidate_count;
     size_t root_bytes;
-    size_t steps; /* a rough measure of the work that it has done */
+    size_t scanned_bytes; /* of the objects that it has taken from its stack */
+    size_t steps;         /* a rough measure of the work that it has done */
     /* Asked now and then whether to give up; may be NULL. */
     int (*should_abandon)(void);
     /* Words that point into the heap, as offsets. They are looked at in batches. */
@@ -80,6 +81,9 @@ void marker_scan_object(struct marker *marker, char *object);
 
 /* The same for a part of an object, whose pointers `layout` describes. */
 void marker_scan_layout(struct marker *marker, char *start, size_t bytes, uintptr_t layout);
+
+/* Sets the marks that the calls above have put off. Ranges stay unread. */
+void marker_settle(struct marker *marker);
 
 /* Works until its own stack is empty. False if it was told to give up. */
 bool marker_drain(struct marker *marker);

@@ -88,7 +88,8 @@ void mutator_detach(void)
 void mutators_before_fork(void)
 {
     collector_lock();
-    lock_acquire(&heap.lock);
+    heap_lock();
+    heap_is_held_for_fork = true;
 }
 
 /* Bins that were caught in the middle of a refill cannot be trusted, and are left to become garbage. */
@@ -114,6 +115,7 @@ void mutators_after_fork(bool in_child)
         if (current_mutator)
             current_mutator->thread.id = os_thread_id();
     }
-    lock_release(&heap.lock);
+    heap_is_held_for_fork = false;
+    heap_unlock();
     collector_unlock();
 }

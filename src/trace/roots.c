@@ -1,8 +1,11 @@
 #include "trace/roots.h"
 
 #include "os/modules.h"
+#include "trace/address_map.h"
 
 struct roots roots = {.scan_static_data = true};
+
+static struct address_map vetoed_segments = {.entry_bytes = sizeof(struct map_entry)};
 
 struct walk {
     range_visitor visit;
@@ -28,9 +31,26 @@ static void visit_unless_excluded(const char *start, const char *end, void *cont
         walk->visit(walk->cursor, end, walk->context);
 }
 
+/* Without memory to note a veto, the segment is scanned. */
+static void ask_about_segment(const char *module, const char *start, const char *end, void *unused)
+{
+    (void)unused;
+    if (!roots.wants_segment(module, (void *)start, (size_t)(end - start)))
+        address_map_add(&vetoed_segments, (void *)start);
+}
+
+void roots_choose_segments(void)
+{
+    address_map_truncate(&vetoed_segments, 0);
+    address_map_reindex(&vetoed_segments);
+    if (roots.scan_static_data && roots.wants_segment)
+        os_visit_static_data(ask_about_segment, NULL);
+}
+
 static void visit_segment(const char *module, const char *start, const char *end, void *walk)
 {
-    if (!roots.wants_segment || roots.wants_segment(module, (void *)start, (size_t)(end - start)))
+    (void)module;
+    if (!address_map_find(&vetoed_segments, start))
         visit_unless_excluded(start, end, walk);
 }
 

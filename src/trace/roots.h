@@ -17,6 +17,9 @@ struct roots {
 
 INTERNAL struct roots roots;
 
+/* Asks wants_segment, which may take any lock: with the modules frozen, before the world stops. */
+void roots_choose_segments(void);
+
 /* Each needs the modules frozen or the world running, and leaves out what is excluded. */
 void roots_visit_static_data(range_visitor visit, void *context);
 void roots_visit_registered(range_visitor visit, void *context);

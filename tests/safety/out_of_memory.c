@@ -202,3 +202,60 @@ TEST(sizes_that_overflow_are_refused)
     assert_filled(kept, 0x11, 100);
     assert_list_intact(list_new(MIB), MIB);
 }
+
+static void *allocate_and_free_ever_larger(void *first)
+{
+    for (size_t i = 0; i < 3000; i++) {
+        void *object = GC_malloc_atomic(30000 + i * ((i * 2654435761U + (size_t)first) % 4000));
+        assert_non_null(object);
+        GC_free(object);
+    }
+    return NULL;
+}
+
+SCENARIO(threads_compete_for_new_room)
+{
+    pthread_t threads[4];
+    GC_init();
+    GC_disable();
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(
+            GC_pthread_create(&threads[i], NULL, allocate_and_free_ever_larger, (void *)(i * 997)), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        GC_pthread_join(threads[i], NULL);
+}
+
+COLD_TEST(losing_new_room_to_another_thread_is_not_running_out)
+{
+    for (int run = 0; run < 50; run++)
+        assert_int_equal(run_scenario(threads_compete_for_new_room, "").exit_status, 0);
+}
+
+TEST(an_object_that_overflows_the_mark_stack_by_itself_is_marked_without_memory)
+{
+    enum {
+        ELEMENTS = 5000,
+        POINTERS = 130
+    };
+    const GC_word bitmap[] = {~(GC_word)0, ~(GC_word)0, ~(GC_word)0};
+    void **array = GC_calloc_explicitly_typed(ELEMENTS, (POINTERS + 1) * sizeof *array,
+                                              GC_make_descriptor(bitmap, POINTERS));
+    struct batch *batch = batch_new();
+    for (size_t i = 0; i < BATCH; i++)
+        array[i * (POINTERS + 1)] = batch_target(batch);
+    limit_address_space(0);
+    collect();
+    assert_int_equal(batch_survivors(batch), BATCH);
+    GC_reachable_here(array);
+}
+
+TEST(a_link_that_found_no_memory_leaves_the_table_usable)
+{
+    static void *link;
+    link = GC_malloc(1);
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    limit_address_space(4 * KIB);
+    assert_int_equal(GC_general_register_disappearing_link(&link, link), GC_NO_MEMORY);
+    collect();
+    assert_int_equal(GC_unregister_disappearing_link(&link), 0);
+}

@@ -126,3 +126,55 @@ TEST(a_thread_inside_the_loader_can_grow_the_heap_while_a_cycle_waits_for_it)
     dl_iterate_phdr(allocate_while_a_cycle_waits, &collector);
     assert_int_equal(GC_pthread_join(collector, NULL), 0);
 }
+
+static void do_nothing(void *object, void *data)
+{
+    (void)object;
+    (void)data;
+}
+
+TEST_WITH(objects_that_wait_for_finalizers_earn_no_larger_heap, "GC_FREE_SPACE_DIVISOR=1")
+{
+    GC_set_on_heap_resize(note_resize);
+    for (size_t i = 0; i < 10000; i++)
+        GC_register_finalizer(GC_malloc(20000), do_nothing, NULL, NULL, NULL);
+    assert_at_most(peak_heap_bytes, 16 * MIB);
+}
+
+TEST(objects_that_wait_for_disposal_earn_no_larger_heap)
+{
+    static const struct GC_finalizer_closure closure = {do_nothing, NULL};
+    GC_init_finalized_malloc();
+    GC_set_on_heap_resize(note_resize);
+    for (size_t i = 0; i < 3000000; i++)
+        GC_finalized_malloc(100, &closure);
+    assert_at_most(peak_heap_bytes, 8 * MIB);
+}
+
+static GC_word cycles_for_garbage(size_t bytes)
+{
+    GC_word before = GC_get_gc_no();
+    make_garbage(bytes);
+    return GC_get_gc_no() - before;
+}
+
+TEST_WITH(a_heap_just_under_softmx_does_not_thrash, "LUCIDGC_OPTIONS=softmx=50m")
+{
+    size_t bytes = 49 * MIB + 512 * KIB;
+    struct list *live = list_new(bytes);
+    assert_at_most(cycles_for_garbage(64 * MIB), 30);
+    assert_list_intact(live, bytes);
+}
+
+TEST(many_live_links_make_cycles_rarer)
+{
+    enum {
+        LINKS = 1000000
+    };
+    void **links = unscanned_memory(LINKS * sizeof *links);
+    void *target = GC_malloc(1);
+    for (size_t i = 0; i < LINKS; i++)
+        GC_general_register_disappearing_link(&links[i], target);
+    assert_at_most(cycles_for_garbage(128 * MIB), 15);
+    GC_reachable_here(target);
+}
