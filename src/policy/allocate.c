@@ -1,17 +1,17 @@
 #include "policy/allocate.h"
 
 #include "heap/large.h"
+#include "os/clock.h"
 #include "policy/collector.h"
 #include "policy/sizing.h"
 #include "trace/world.h"
 
 #include <errno.h>
 
-/* The lock's holder may be waiting for something that this thread holds, such as the loader's list.
- * After this many waits, of up to 20 ms, the thread grows the heap without it; sooner if it is that list. */
-enum {
-    LOCK_WAITS_BEFORE_GROWING = 25
-};
+/* The lock's holder may be waiting for something that this thread holds, most likely the loader's list.
+ * After so long without the end of a pause, the thread grows the heap without the lock. */
+#define LOCK_PATIENCE_NS (500 * NS_PER_MS)
+#define LOADER_PATIENCE_NS (100 * NS_PER_MS)
 
 static size_t last_stress_bytes;
 
@@ -43,11 +43,24 @@ static size_t room_for(const struct request *request)
     return (size_t)size_classes[size_class_of(request->bytes)].span_blocks * BLOCK_BYTES;
 }
 
-/* Other threads may take the new room first. Needs the collector lock. */
+/* A program that holds the collector lock counts on no cycle running meanwhile. */
+static bool cycle_is_due(const struct request *request)
+{
+    return collector_lock_depth == 1 && collector_can_collect() && !collector.only_when_forced &&
+           sizing_prefers_cycle(room_for(request));
+}
+
+/* Other threads can use up all that a cycle or a step of growth gains, before this one gets a turn. */
+static bool is_outrun(const struct request *request)
+{
+    return sizing_budget_is_spent() && cycle_is_due(request);
+}
+
+/* Needs the collector lock. */
 static bool grow_and_try(struct mutator *self, const struct request *request)
 {
     size_t refusals = block_counts.refusals;
-    while (refusals == block_counts.refusals && sizing_grow(room_for(request)))
+    while (refusals == block_counts.refusals && !is_outrun(request) && sizing_grow(room_for(request)))
         if (try_request(self, request))
             return true;
     return false;
@@ -56,8 +69,16 @@ static bool grow_and_try(struct mutator *self, const struct request *request)
 /* Takes the collector lock and returns true, unless the request is met while it waits. */
 static bool lock_unless_met(struct mutator *self, const struct request *request)
 {
-    for (unsigned waits = 1; !collector_lock_briefly(); waits++) {
-        if (waits % LOCK_WAITS_BEFORE_GROWING == 0 || (waits > 1 && atomic_load(&collector.awaits_loader))) {
+    uint64_t since_ns = 0;
+    unsigned resumptions = 0;
+    while (!collector_lock_briefly()) {
+        if (!since_ns || resumptions != atomic_load(&world.resumptions)) {
+            since_ns = os_now_ns();
+            resumptions = atomic_load(&world.resumptions);
+        }
+        if (os_now_ns() - since_ns >
+            (atomic_load(&collector.awaits_loader) ? LOADER_PATIENCE_NS : LOCK_PATIENCE_NS)) {
+            since_ns = 0;
             mutator_begin_unstoppable(self);
             sizing_grow_unlocked(room_for(request));
             mutator_end_unstoppable(self);
@@ -89,13 +110,6 @@ static bool collect_and_claim(struct mutator *self, const struct request *reques
     return claim.met;
 }
 
-/* A program that holds the collector lock counts on no cycle running meanwhile. */
-static bool cycle_is_due(const struct request *request)
-{
-    return collector_lock_depth == 1 && collector_can_collect() && !collector.only_when_forced &&
-           sizing_prefers_cycle(room_for(request));
-}
-
 /* Does one thing about a full heap, with the collector lock held. False if there is nothing left to do. */
 static bool make_room(struct mutator *self, const struct request *request, size_t cycles, bool *met)
 {
@@ -104,11 +118,9 @@ static bool make_room(struct mutator *self, const struct request *request, size_
     if (*met)
         return true;
     bool due = !cycles && cycle_is_due(request);
-    /* Other threads can use up all that a cycle has freed before the thread that ran it gets a turn. */
-    if (cycles && sizing_budget_is_spent() && cycle_is_due(request))
+    *met = !due && grow_and_try(self, request);
+    if (!*met && cycles && is_outrun(request))
         *met = collect_and_claim(self, request, CAUSE_ALLOCATION);
-    else if (!due)
-        *met = grow_and_try(self, request);
     if (*met)
         return true;
     if (!collector_can_collect() || excess(cycles, 1) > collector.extra_attempts)

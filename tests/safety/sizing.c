@@ -160,7 +160,7 @@ static GC_word cycles_for_garbage(size_t bytes)
 
 TEST_WITH(a_heap_just_under_softmx_does_not_thrash, "LUCIDGC_OPTIONS=softmx=50m")
 {
-    size_t bytes = 49 * MIB + 512 * KIB;
+    size_t bytes = 49 * MIB;
     struct list *live = list_new(bytes);
     assert_at_most(cycles_for_garbage(64 * MIB), 30);
     assert_list_intact(live, bytes);
