@@ -52,26 +52,45 @@ void *GC_generic_malloc(size_t bytes, int kind)
 }
 
 /* Not aliases, which would give profilers and debuggers the wrong name for the usual functions. */
-#define DEFINE_FOR_KIND(name, kind)                                                                          \
-    void *(name)(size_t bytes)                                                                               \
-    {                                                                                                        \
-        return allocate_quickly(bytes, kind);                                                                \
-    }
+void *GC_malloc_stubborn(size_t bytes)
+{
+    return GC_malloc(bytes);
+}
 
-#define DEFINE_GENERIC(name)                                                                                 \
-    void *(name)(size_t bytes, int kind)                                                                     \
-    {                                                                                                        \
-        return GC_generic_malloc(bytes, kind);                                                               \
-    }
+void *GC_malloc_ignore_off_page(size_t bytes)
+{
+    return allocate_quickly(bytes, KIND_NORMAL);
+}
 
-DEFINE_FOR_KIND(GC_malloc_stubborn, KIND_NORMAL)
-DEFINE_FOR_KIND(GC_malloc_ignore_off_page, KIND_NORMAL)
-DEFINE_FOR_KIND(GC_malloc_atomic_ignore_off_page, KIND_POINTER_FREE)
-DEFINE_GENERIC(GC_malloc_kind)
-DEFINE_GENERIC(GC_malloc_kind_global)
-DEFINE_GENERIC(GC_generic_malloc_ignore_off_page)
-DEFINE_GENERIC(GC_generic_malloc_uncollectable)
-DEFINE_GENERIC(GC_generic_or_special_malloc)
+void *GC_malloc_atomic_ignore_off_page(size_t bytes)
+{
+    return allocate_quickly(bytes, KIND_POINTER_FREE);
+}
+
+void *GC_malloc_kind(size_t bytes, int kind)
+{
+    return GC_generic_malloc(bytes, kind);
+}
+
+void *GC_malloc_kind_global(size_t bytes, int kind)
+{
+    return GC_generic_malloc(bytes, kind);
+}
+
+void *GC_generic_malloc_ignore_off_page(size_t bytes, int kind)
+{
+    return GC_generic_malloc(bytes, kind);
+}
+
+void *GC_generic_malloc_uncollectable(size_t bytes, int kind)
+{
+    return GC_generic_malloc(bytes, kind);
+}
+
+void *GC_generic_or_special_malloc(size_t bytes, int kind)
+{
+    return GC_generic_malloc(bytes, kind);
+}
 
 void *GC_malloc_uncollectable(size_t bytes)
 {
