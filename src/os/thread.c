@@ -11,6 +11,11 @@
 /* Clients' mark procedures run on helpers, and glibc takes static thread-local data out of it too. */
 #define HELPER_STACK_BYTES (1 * MIB)
 
+/* What a function may use below its stack pointer. */
+enum {
+    RED_ZONE_BYTES = 128
+};
+
 extern void *__libc_stack_end; /* NOLINT(bugprone-reserved-identifier) */
 
 pid_t os_process_id(void)
@@ -70,6 +75,34 @@ const char *os_alternate_stack_end(void)
     if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_ONSTACK))
         return NULL;
     return (const char *)stack.ss_sp + stack.ss_size;
+}
+
+/* The outermost signal frame is the highest, and it describes the stack that it lies on. */
+static const ucontext_t *outermost_context(const char *start, const char *end)
+{
+    const char *place = (const char *)round_down((uintptr_t)end - sizeof(ucontext_t), sizeof(void *));
+    for (; place >= start; place -= sizeof(void *)) {
+        const stack_t *stack = &((const ucontext_t *)place)->uc_stack;
+        if ((uintptr_t)stack->ss_sp + stack->ss_size == (uintptr_t)end && stack->ss_sp &&
+            (const char *)stack->ss_sp <= start)
+            return (const ucontext_t *)place;
+    }
+    return NULL;
+}
+
+const char *os_interrupted_stack(const char *start, const char *end)
+{
+    const ucontext_t *context = outermost_context(start, end);
+    if (!context)
+        return NULL;
+    const char *lowest = (const char *)context->uc_mcontext.gregs[REG_RSP] - RED_ZONE_BYTES;
+    /* After an overflow it points into the guard page. */
+    for (int tries = 0; tries < 2; tries++) {
+        if (os_readable_end(lowest, lowest + 1) > lowest)
+            return lowest;
+        lowest = (const char *)round_up((uintptr_t)lowest + 1, OS_PAGE_BYTES);
+    }
+    return NULL;
 }
 
 static void never_run(void)

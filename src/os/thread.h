@@ -33,6 +33,10 @@ const char *os_stack_lowest(const struct os_thread *thread);
 /* The end of the alternate signal stack if the caller is running on it, else NULL. */
 const char *os_alternate_stack_end(void);
 
+/* For an alternate signal stack that is in use from `start` on: the lowest readable address that the
+ * code which it interrupted may be using on its own stack, or NULL. */
+const char *os_interrupted_stack(const char *start, const char *end);
+
 /* The return address that makecontext leaves at the cold end of every stack that it prepares. */
 uintptr_t os_fiber_return_address(void);
 

@@ -65,8 +65,11 @@ static void scan_stacks_of(struct marker *marker, struct mutator *mutator)
         scan(pointer, mutator->position.alternate_end, marker);
         scan_own_stack_below(marker, mutator, own_end);
         const char *fiber_end = announced_fiber_end(mutator);
+        const char *interrupted = os_interrupted_stack(pointer, mutator->position.alternate_end);
         if (fiber_end)
             scan_interrupted_fiber(marker, fiber_end);
+        else if (interrupted && !os_stack_contains(&mutator->thread, interrupted))
+            scan(interrupted, guess_stack_end(interrupted), marker);
         return;
     }
     if (os_stack_contains(&mutator->thread, pointer)) {

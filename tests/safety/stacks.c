@@ -143,6 +143,24 @@ TEST(an_alternate_signal_stack_and_the_interrupted_one_are_roots)
     assert_both_stacks_are_roots(enter_signal_stack);
 }
 
+static void hold_and_enter_signal_stack(void)
+{
+    void *slots[BATCH];
+    on_thread_stack = batch_in(slots);
+    enter_signal_stack();
+    GC_reachable_here(slots);
+}
+
+static void enter_fiber_then_signal_stack(void)
+{
+    run_on_fiber(unscanned_memory(FIBER_STACK_BYTES), hold_and_enter_signal_stack);
+}
+
+TEST(an_unannounced_fiber_that_a_signal_interrupts_is_a_root)
+{
+    assert_both_stacks_are_roots(enter_fiber_then_signal_stack);
+}
+
 static void announce_and_enter_signal_stack(void)
 {
     pthread_attr_t attributes;
