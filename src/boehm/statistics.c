@@ -31,13 +31,11 @@ static size_t total_freed_bytes(void)
 
 void statistics_note_cycle(const struct cycle_record *cycle)
 {
-    if (cycle->abandoned)
-        return;
     totals.allocated_bytes = GC_get_total_bytes();
     totals.freed_bytes = total_freed_bytes();
     totals.earlier_reclaimed_bytes += totals.reclaimed_bytes;
     totals.reclaimed_bytes = excess(cycle->before.used_bytes, cycle->after.used_bytes);
-    totals.cycles_ns += totals.timing ? cycle->end_ns - cycle->start_ns : 0;
+    totals.cycles_ns += totals.timing ? events_now_ns() - cycle->start_ns : 0;
 }
 
 void GC_incr_bytes_allocd(size_t bytes)

@@ -3,5 +3,5 @@
 
 #include "events/events.h"
 
-/* Needs the collector lock. */
+/* After reclaiming, when the cycle has no end time yet. Needs the collector lock. */
 void statistics_note_cycle(const struct cycle_record *cycle);

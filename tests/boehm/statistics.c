@@ -1,6 +1,8 @@
 /* What the collector reports about the heap. */
 #include "support/test.h"
 
+#include <time.h>
+
 /* Exported for runtimes that allocate from lists of their own, but in no header. */
 void GC_incr_bytes_allocd(size_t bytes);
 void GC_incr_bytes_freed(size_t bytes);
@@ -176,14 +178,22 @@ TEST(the_size_map_gives_the_size_of_an_allocation)
     assert_int_equal(GC_get_size_map_at(1 << 24), (size_t)-1);
 }
 
+static uint64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
 TEST(collection_time_is_summed_once_measurement_has_started)
 {
     struct list *list = list_new(16 * MIB);
     collect();
     assert_int_equal(GC_get_full_gc_total_time(), 0);
+    uint64_t start_ms = now_ms();
     GC_start_performance_measurement();
     for (int i = 0; i < 1000 && GC_get_full_gc_total_time() == 0; i++)
         collect();
-    assert_at_least(GC_get_full_gc_total_time(), 1);
+    assert_in_range(GC_get_full_gc_total_time(), 1, now_ms() - start_ms + 1);
     GC_reachable_here(list);
 }
