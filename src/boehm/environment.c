@@ -8,11 +8,6 @@
 
 #include <stdlib.h>
 
-/* More is a typing mistake. */
-enum {
-    MOST_MARKERS = 1024
-};
-
 struct environment environment;
 
 static bool is_set(const char *name)
@@ -88,8 +83,8 @@ void environment_read(void)
         GC_free_space_divisor = value;
     if (read_number("GC_UNMAP_THRESHOLD", 0, INT_MAX, &value))
         sizing_rules.shrink_patience = (unsigned)value;
-    if (read_number("GC_MARKERS", 1, MOST_MARKERS, &value) ||
-        (!collector.markers && read_number("GC_NPROCS", 1, MOST_MARKERS, &value)))
+    if (read_number("GC_MARKERS", 1, MOST_GC_THREADS, &value) ||
+        (!collector.markers && read_number("GC_NPROCS", 1, MOST_GC_THREADS, &value)))
         collector.markers = (unsigned)value;
     if (read_number("GC_FULL_FREQUENCY", 0, INT_MAX, &value))
         GC_full_freq = (int)value;

@@ -11,6 +11,11 @@ enum policy_choice {
     POLICY_NOGC,
 };
 
+/* Far beyond what marking can use, so a larger number is a slip. */
+enum {
+    MOST_GC_THREADS = 1024
+};
+
 /* All zero means that nothing was chosen. */
 struct options {
     enum policy_choice policy;

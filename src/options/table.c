@@ -3,8 +3,6 @@
 enum {
     /* A smaller limit is a forgotten unit, as in "max-heap=512". */
     SMALLEST_HEAP_LIMIT_BYTES = 1 << 20,
-    /* Far beyond what marking can use, so a larger number is a slip. */
-    MOST_GC_THREADS = 1024,
 };
 
 const struct option_declaration option_table[] = {

@@ -2,10 +2,6 @@
 
 #include <sys/mman.h>
 
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23
-#endif
-
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS)
 
 /* Executables, the brk heap and mmap all stay clear of 0x3000'0000'0000 to 0x5400'0000'0000. */
@@ -100,9 +96,4 @@ bool os_release(void *start, size_t bytes)
 void os_prefer_huge_pages(void *start, size_t bytes, bool prefer)
 {
     madvise(start, bytes, prefer ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-}
-
-void os_populate(void *start, size_t bytes)
-{
-    madvise(start, bytes, MADV_POPULATE_WRITE);
 }

@@ -37,5 +37,3 @@ enum os_commit_result os_region_commit(const struct os_region *region, void *sta
 /* Gives the pages back; they read as zero afterwards. False if the kernel kept them. */
 bool os_release(void *start, size_t bytes);
 void os_prefer_huge_pages(void *start, size_t bytes, bool prefer);
-/* Faults the pages in with one call, which is cheaper than one trap each. */
-void os_populate(void *start, size_t bytes);

@@ -15,9 +15,10 @@
 
 static size_t last_stress_bytes;
 
-ALWAYS_INLINE bool fulfil(struct mutator *self, const struct request *request)
+static inline bool try_request(struct mutator *self, const struct request *request)
 {
     void *object;
+    mutator_begin_unstoppable(self);
     if (request->bytes > LARGEST_SMALL_BYTES)
         object = large_allocate(request->kind, request->bytes, request->alignment);
     else if (request->batch)
@@ -25,15 +26,8 @@ ALWAYS_INLINE bool fulfil(struct mutator *self, const struct request *request)
     else
         object = allocator_refill(&self->allocator, request->kind, size_class_of(request->bytes));
     *request->result = object;
-    return object != NULL;
-}
-
-static bool try_request(struct mutator *self, const struct request *request)
-{
-    mutator_begin_unstoppable(self);
-    bool done = fulfil(self, request);
     mutator_end_unstoppable(self);
-    return done;
+    return object != NULL;
 }
 
 static size_t room_for(const struct request *request)
@@ -177,12 +171,8 @@ static void *allocate_slowly(void *context)
 
 bool allocate(struct mutator *self, const struct request *request)
 {
-    if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !allocate_has_chores(self))) {
-        mutator_begin_unstoppable(self);
-        bool met = fulfil(self, request);
-        mutator_end_unstoppable(self);
-        if (LIKELY(met))
-            return true;
-    }
+    if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !allocate_has_chores(self) &&
+               try_request(self, request)))
+        return true;
     return mutator_run_unblocked(self, allocate_slowly, (void *)request) != NULL;
 }

@@ -7,7 +7,6 @@
 struct cycle;
 
 struct policy {
-    const char *name;
     void (*collect)(struct cycle *cycle); /* NULL if it never does */
 };
 

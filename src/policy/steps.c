@@ -46,7 +46,6 @@ void step_mark_roots(struct cycle *cycle)
         verify_before_marking();
     marker->top = marker->stack;
     marker->candidate_count = marker->root_bytes = marker->steps = 0;
-    marker->should_abandon = NULL;
     current_marker = marker;
     set_aside_unused_cells();
 

@@ -6,8 +6,6 @@ enum {
     /* One page of buckets. */
     FEWEST_BUCKET_BITS = 10,
     STRETCH_WORDS = 128,
-    /* Most searches then end at the first entry or at none, which the processor can predict. */
-    BUCKETS_PER_ENTRY = 2,
 };
 
 static struct map_entry *entry_at(const struct address_map *map, uint32_t number)

@@ -6,6 +6,11 @@
 
 #include <stdint.h>
 
+/* Most searches then end at the first entry or at none, which the processor can predict. */
+enum {
+    BUCKETS_PER_ENTRY = 2
+};
+
 /* The start of every entry. */
 struct map_entry {
     void *key;
@@ -26,7 +31,7 @@ struct address_map {
 /* The memory that its entries need. */
 static inline size_t address_map_bytes(const struct address_map *map)
 {
-    return map->count * (map->entry_bytes + 2 * sizeof(uint32_t));
+    return map->count * (map->entry_bytes + BUCKETS_PER_ENTRY * sizeof(uint32_t));
 }
 
 void *address_map_find(const struct address_map *map, const void *key);

@@ -82,13 +82,13 @@ static void scan_batch(struct marker *marker, const mark_entry *entry, const mar
         } while ((word += 2) < end);
         if (UNLIKELY(next >= marker->candidates + CANDIDATE_BATCH)) {
             marker->candidate_count = (size_t)(next - marker->candidates);
-            candidates_resolve(marker, mark_rules.interior_pointers);
+            marker_settle(marker);
             next = marker->candidates;
         }
     }
     marker->scanned_bytes += scanned_bytes;
     marker->candidate_count = (size_t)(next - marker->candidates);
-    candidates_resolve(marker, mark_rules.interior_pointers);
+    marker_settle(marker);
 }
 
 static void work_in_batches(struct marker *marker)
@@ -111,7 +111,7 @@ bool marker_drain(struct marker *marker)
 {
     for (;; marker->steps++) {
         if (marker->candidate_count)
-            candidates_resolve(marker, mark_rules.interior_pointers);
+            marker_settle(marker);
         if (marker->top == marker->stack)
             return true;
         if (UNLIKELY(marker->should_abandon) && marker->should_abandon())

@@ -87,8 +87,7 @@ void finalizers_push_roots(struct marker *marker)
     finalizers.added = 0;
     finalizers.newly_ready = 0;
     for (uint32_t i = 0; i < finalizers.registered.count; i++)
-        if (space_offset(registered()[i].data) < space.bytes)
-            marker_mark(marker, (uintptr_t)registered()[i].data);
+        marker_mark(marker, (uintptr_t)registered()[i].data);
     for (size_t i = 0; i < finalizers.ready_end; i++) {
         marker_mark(marker, (uintptr_t)ready()[i].entry.key);
         marker_mark(marker, (uintptr_t)ready()[i].data);

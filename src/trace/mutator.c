@@ -87,7 +87,6 @@ void mutator_detach(void)
 /* The world cannot be stopped here: fork takes locks that a stopped thread may hold. */
 void mutators_before_fork(void)
 {
-    collector_lock();
     heap_lock();
     heap_is_held_for_fork = true;
 }
@@ -117,5 +116,4 @@ void mutators_after_fork(bool in_child)
     }
     heap_is_held_for_fork = false;
     heap_unlock();
-    collector_unlock();
 }

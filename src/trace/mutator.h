@@ -85,6 +85,6 @@ void mutator_detach(void);
 /* Forgets a thread that no longer exists. Needs the collector lock. */
 void mutator_discard(struct mutator *mutator);
 
-/* Around fork. The child keeps only the forking thread. */
+/* Around fork, with the collector lock held. The child keeps only the forking thread. */
 void mutators_before_fork(void);
 void mutators_after_fork(bool in_child);

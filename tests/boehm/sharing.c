@@ -1,5 +1,6 @@
 /* Threads that pass objects to each other while collections run. */
 #include "support/test.h"
+#include "support/worker.h"
 
 #include <stdatomic.h>
 
@@ -9,15 +10,6 @@ enum {
     STEPS = 40000,
     STEPS_PER_COLLECTION = 1000
 };
-
-static void run_threads(void *(*body)(void *))
-{
-    pthread_t threads[THREADS];
-    for (uintptr_t i = 0; i < THREADS; i++)
-        assert_int_equal(GC_pthread_create(&threads[i], NULL, body, (void *)i), 0);
-    for (size_t i = 0; i < THREADS; i++)
-        assert_int_equal(GC_pthread_join(threads[i], NULL), 0);
-}
 
 /* Its size in the first word, then bytes that follow from the size. */
 static size_t *new_parcel(size_t number)
@@ -56,7 +48,7 @@ static void *exchange_and_free(void *thread)
 
 TEST(threads_can_free_each_others_objects)
 {
-    run_threads(exchange_and_free);
+    run_threads(THREADS, exchange_and_free);
 }
 
 /* A weak table as Guile keeps one: entries are read under the lock, and the number of the collection says
@@ -109,7 +101,7 @@ static void *use_weak_table(void *thread)
 
 TEST(an_object_taken_from_a_link_under_the_lock_is_alive)
 {
-    run_threads(use_weak_table);
+    run_threads(THREADS, use_weak_table);
     assert_at_least(revived, 1);
     assert_at_least(lost, 2 * THREADS * SLOTS);
 }
@@ -136,7 +128,7 @@ static void *drop_finalizable_lists(void *unused)
 TEST(threads_share_the_running_of_finalizers_and_run_none_twice)
 {
     const size_t registered = THREADS * STEPS / 4;
-    run_threads(drop_finalizable_lists);
+    run_threads(THREADS, drop_finalizable_lists);
     collect();
     GC_invoke_finalizers();
     assert_in_range(finalized, registered - BATCH, registered);

@@ -206,11 +206,7 @@ static void *build_lists(void *unused)
 
 TEST(threads_allocate_and_collect_at_the_same_time)
 {
-    pthread_t threads[8];
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        assert_int_equal(GC_pthread_create(&threads[i], NULL, build_lists, NULL), 0);
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        assert_int_equal(GC_pthread_join(threads[i], NULL), 0);
+    run_threads(8, build_lists);
 }
 
 static size_t guarded;
@@ -236,10 +232,7 @@ static void *increment_under_the_lock(void *unused)
 
 TEST(the_allocation_lock_excludes_other_threads)
 {
-    pthread_t threads[4];
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        assert_int_equal(GC_pthread_create(&threads[i], NULL, increment_under_the_lock, NULL), 0);
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        assert_int_equal(GC_pthread_join(threads[i], NULL), 0);
-    assert_int_equal(guarded, COUNT_OF(threads) * 100);
+    const size_t threads = 4;
+    run_threads(threads, increment_under_the_lock);
+    assert_int_equal(guarded, threads * 100);
 }

@@ -1,6 +1,7 @@
 /* Running out of memory, and going on afterwards. */
 #include "support/test.h"
 #include "support/warnings.h"
+#include "support/worker.h"
 
 #include <errno.h>
 #include <execinfo.h>
@@ -203,10 +204,10 @@ TEST(sizes_that_overflow_are_refused)
     assert_list_intact(list_new(MIB), MIB);
 }
 
-static void *allocate_and_free_ever_larger(void *first)
+static void *allocate_and_free_ever_larger(void *number)
 {
     for (size_t i = 0; i < 3000; i++) {
-        void *object = GC_malloc_atomic(30000 + i * ((i * 2654435761U + (size_t)first) % 4000));
+        void *object = GC_malloc_atomic(30000 + i * ((i * 2654435761U + (size_t)number * 997) % 4000));
         assert_non_null(object);
         GC_free(object);
     }
@@ -215,14 +216,9 @@ static void *allocate_and_free_ever_larger(void *first)
 
 SCENARIO(threads_compete_for_new_room)
 {
-    pthread_t threads[4];
     GC_init();
     GC_disable();
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        assert_int_equal(
-            GC_pthread_create(&threads[i], NULL, allocate_and_free_ever_larger, (void *)(i * 997)), 0);
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        GC_pthread_join(threads[i], NULL);
+    run_threads(4, allocate_and_free_ever_larger);
 }
 
 COLD_TEST(losing_new_room_to_another_thread_is_not_running_out)

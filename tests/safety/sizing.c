@@ -1,6 +1,7 @@
 /* When the heap grows, shrinks or is collected, in programs that could lead the rule astray. */
 #include "support/finalization.h"
 #include "support/test.h"
+#include "support/worker.h"
 
 #include <link.h>
 #include <pthread.h>
@@ -33,11 +34,7 @@ TEST(threads_that_keep_nothing_keep_the_heap_small)
     CPU_SET(sched_getcpu(), &one);
     assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
     GC_set_on_heap_resize(note_resize);
-    pthread_t threads[32];
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        assert_int_equal(GC_pthread_create(&threads[i], NULL, make_much_garbage, NULL), 0);
-    for (size_t i = 0; i < COUNT_OF(threads); i++)
-        GC_pthread_join(threads[i], NULL);
+    run_threads(32, make_much_garbage);
     assert_at_most(peak_heap_bytes, 12 * MIB);
 }
 

@@ -61,3 +61,12 @@ NOINLINE void hold_batch_on_stack(struct worker *worker)
     worker_park(worker);
     GC_reachable_here(slots);
 }
+
+void run_threads(size_t count, void *(*body)(void *number))
+{
+    pthread_t threads[count];
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(GC_pthread_create(&threads[i], NULL, body, (void *)i), 0);
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(GC_pthread_join(threads[i], NULL), 0);
+}

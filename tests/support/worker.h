@@ -1,8 +1,9 @@
-/* A second thread that runs in lockstep with the test, so that no test depends on timing. */
+/* Threads for tests. A worker runs in lockstep with its test, so that no test depends on timing. */
 #pragma once
 
 #include <pthread.h>
 #include <semaphore.h>
+#include <stddef.h>
 
 struct worker {
     pthread_t thread;
@@ -31,6 +32,9 @@ void worker_finish(struct worker *worker, int (*join)(pthread_t, void **));
 
 /* A body that parks once, with a batch that only its stack refers to. */
 void hold_batch_on_stack(struct worker *worker);
+
+/* Runs the body on that many registered threads at once, each with its number, and joins them. */
+void run_threads(size_t count, void *(*body)(void *number));
 
 /* sem_wait, resumed after the collector's signals. */
 void await(sem_t *semaphore);
