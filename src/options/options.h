@@ -9,6 +9,29 @@ enum policy_choice {
     POLICY_DEFAULT,
     POLICY_OPTTHRUPUT,
     POLICY_NOGC,
+    POLICY_GENCON,
+};
+
+/* For a switch whose default is not simply off. */
+enum switch_choice {
+    SWITCH_DEFAULT,
+    SWITCH_OFF,
+    SWITCH_ON,
+};
+
+enum compact_choice {
+    COMPACT_DEFAULT,
+    COMPACT_AUTO,
+    COMPACT_ALWAYS,
+    COMPACT_NEVER,
+};
+
+/* From when on a continuation's stack is released if it dies. */
+enum tracking_choice {
+    TRACK_DEFAULT,
+    TRACK_CREATED,
+    TRACK_STARTED,
+    TRACK_NEVER,
 };
 
 /* Far beyond what marking can use, so a larger number is a slip. */
@@ -27,6 +50,31 @@ struct options {
     bool verify;
     bool poison;
     char log_path[PATH_MAX]; /* "-" is standard error */
+
+    size_t min_heap_bytes;
+    unsigned gc_time_ratio;
+    unsigned checkpoint_threads;
+    enum switch_choice dynamic_threads;
+    enum switch_choice explicit_gc;
+    enum switch_choice large_object_area;
+    bool single_pool;
+
+    /* For precise objects alone. */
+    size_t nursery_bytes; /* stands for whichever of the next two is not given */
+    size_t min_nursery_bytes;
+    size_t max_nursery_bytes;
+    unsigned new_ratio;
+    unsigned initial_tenure;
+    unsigned max_tenure;
+    enum switch_choice buffers;
+    size_t min_buffer_bytes;
+    size_t initial_buffer_bytes;
+    size_t buffer_waste_bytes;
+    size_t off_heap_from_bytes;
+    enum compact_choice compact;
+    enum tracking_choice continuations;
+    unsigned unload_after;
+    unsigned excessive_ratio;
 };
 
 /* Why a text was refused: one line, without the program's name or a newline. */
@@ -39,6 +87,9 @@ bool options_parse(struct options *options, const char *text, struct options_err
 
 /* Refuses values that contradict each other, such as an initial heap above the maximum. */
 bool options_check(const struct options *options, struct options_error *error);
+
+/* The key of the first option whose value differs between the two, or NULL. */
+const char *options_first_difference(const struct options *one, const struct options *other);
 
 /* Reads a size such as "4096", "512m", "2G", "2GiB" or "1.5 GB". */
 bool options_parse_size(const char *text, size_t *bytes);
