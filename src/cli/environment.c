@@ -41,12 +41,12 @@ static void write_file_name(FILE *list, const char *name)
     fputc('"', list);
 }
 
-static const char *policy_name(enum policy_choice choice)
+static const char *choice_name(const struct option_declaration *option, unsigned value)
 {
-    const struct policy_declaration *policy = policy_table;
-    while (policy->choice != choice)
-        policy++;
-    return policy->name;
+    const struct choice_declaration *choice = choice_table;
+    while (choice->offset != option->offset || choice->value != value)
+        choice++;
+    return choice->name;
 }
 
 static FILE *begin_entry(FILE *list, const struct option_declaration *option)
@@ -58,9 +58,9 @@ static FILE *begin_entry(FILE *list, const struct option_declaration *option)
 static void write_if_chosen(FILE *list, const struct option_declaration *option, const void *field)
 {
     switch (option->kind) {
-    case OPTION_POLICY:
-        if (*(const enum policy_choice *)field != POLICY_DEFAULT)
-            fputs(policy_name(*(const enum policy_choice *)field), begin_entry(list, option));
+    case OPTION_CHOICE:
+        if (*(const unsigned *)field)
+            fputs(choice_name(option, *(const unsigned *)field), begin_entry(list, option));
         break;
     case OPTION_SIZE:
         if (*(const size_t *)field)
@@ -73,6 +73,10 @@ static void write_if_chosen(FILE *list, const struct option_declaration *option,
     case OPTION_SWITCH:
         if (*(const bool *)field)
             fputs("on", begin_entry(list, option));
+        break;
+    case OPTION_OPTIONAL_SWITCH:
+        if (*(const enum switch_choice *)field != SWITCH_DEFAULT)
+            fputs(*(const enum switch_choice *)field == SWITCH_ON ? "on" : "off", begin_entry(list, option));
         break;
     case OPTION_FILE:
         if (*(const char *)field)
@@ -88,7 +92,7 @@ void environment_write_options(const struct options *options)
     FILE *list = open_memstream(&text, &length);
     if (!list)
         fail(STATUS_FAILED, "out of memory");
-    for (const struct option_declaration *option = option_table; option->key; option++)
+    for (const struct option_declaration *option = option_table; option->key[0]; option++)
         write_if_chosen(list, option, (const char *)options + option->offset);
     if (fclose(list) != 0)
         fail(STATUS_FAILED, "out of memory");

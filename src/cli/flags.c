@@ -1,10 +1,9 @@
 #include "cli/flags.h"
 
 #include "cli/command.h"
+#include "options/name.h"
 #include "options/value.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct flag {
@@ -32,22 +31,23 @@ static bool is_value_of(const struct option_declaration *option, char **argument
         return false;
     /* Without a "--" to come, "true" and "yes" name programs. */
     bool enabled = false;
-    return option->kind != OPTION_SWITCH ||
+    return !option_is_switch(option) ||
            (switch_read(text_of(*argument), &enabled) && has_double_dash(argument));
 }
 
 static struct flag read_flag(char **argument)
 {
     struct text rest = text_of(*argument);
-    struct flag flag = {.option = option_take_name(&rest, is_in_flag_name), .next = argument + 1};
-    if (!flag.option)
+    struct option_name name = option_take_name(&rest, is_in_flag_name);
+    struct flag flag = {.option = name.option, .value = name.implied_value, .next = argument + 1};
+    if (!flag.option || flag.value)
         return flag;
     if (text_take_character(&rest, '=') || text_length(rest) > 0)
         flag.value = rest.start;
     else if (is_value_of(flag.option, flag.next))
         flag.value = *flag.next++;
     else
-        flag.value = flag.option->kind == OPTION_SWITCH ? "on" : "";
+        flag.value = option_is_switch(flag.option) ? "on" : "";
     return flag;
 }
 
@@ -62,6 +62,12 @@ struct flags flags_split(char **arguments)
     return flags;
 }
 
+static bool is_group(const char *argument)
+{
+    struct text text = text_of(argument);
+    return text_take_name(&text, OPENJ9_GROUP_PREFIX) && strchr(text.start, ',');
+}
+
 void flags_apply(const struct flags *flags, struct options *options)
 {
     for (char **argument = flags->first; argument < flags->end;) {
@@ -69,23 +75,9 @@ void flags_apply(const struct flags *flags, struct options *options)
         if (!flag.option)
             fail(STATUS_USAGE, "flag \"%s\" is unknown; \"lucidgc run --help\" lists the flags", *argument);
         struct options_error error;
-        if (!option_set(options, flag.option, text_of(flag.value), '\0', &error))
+        if (is_group(*argument) ? !options_parse(options, *argument, &error)
+                                : !option_set(options, flag.option, text_of(flag.value), '\0', &error))
             fail(STATUS_USAGE, "%s", error.message);
         argument = flag.next;
-    }
-}
-
-void flags_print_help(void)
-{
-    static const char *const placeholders[] = {
-        [OPTION_POLICY] = "POLICY", [OPTION_SIZE] = "SIZE", [OPTION_COUNT] = "N",
-        [OPTION_SWITCH] = "",       [OPTION_FILE] = "FILE",
-    };
-    for (const struct option_declaration *option = option_table; option->key; option++) {
-        char *usage = formatted("--%s %s", option->key, placeholders[option->kind]);
-        printf("  %-22s%s\n", usage, option->help);
-        if (option->openj9_prefix)
-            printf("    %s%s\n", option->openj9_prefix, placeholders[option->kind]);
-        free(usage);
     }
 }

@@ -14,4 +14,3 @@ struct flags {
 struct flags flags_split(char **arguments);
 /* Ends the process with a message when a flag is wrong. */
 void flags_apply(const struct flags *flags, struct options *options);
-void flags_print_help(void);

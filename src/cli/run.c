@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include "cli/environment.h"
+#include "cli/flag_help.h"
 #include "cli/flags.h"
 #include "cli/library.h"
 #include "cli/obstacles.h"
@@ -77,8 +78,9 @@ static int run(char **arguments)
 
 static void print_details(void)
 {
-    flags_print_help();
+    flag_help_print();
     puts("\nA SIZE is a number of bytes, or has a unit: 64k, 512m, 1.5g.\n"
+         "A flag without a value is a switch, which also takes =on and =off.\n"
          "Each flag is also an option in LUCIDGC_OPTIONS=\"policy=nogc,max-heap=2g\"; flags win.\n"
          "See \"man lucidgc\" for more.");
 }

@@ -1,4 +1,5 @@
 /* Splits a list into options and values. Commas, semicolons and white space all separate. */
+#include "options/name.h"
 #include "options/refusal.h"
 #include "options/size.h"
 #include "options/value.h"
@@ -30,10 +31,7 @@ static bool refuse_unknown(struct text rest, const struct option_declaration *pr
     refuse_text(error, "option", word, "is unknown; ");
     if (previous && previous->kind == OPTION_FILE)
         refuse_further(error, "put a file name with spaces or commas in quotes, or ");
-    for (const struct option_declaration *option = option_table; option->key; option++) {
-        refuse_further(error, "%s%s", option == option_table ? "choose from " : ", ", option->key);
-    }
-    return false;
+    return option_suggest_keys(text_take_while(&word, is_in_key), error);
 }
 
 /* `rest` begins just after the opening quote. */
@@ -67,9 +65,10 @@ static struct text take_number(struct text *rest)
     return value;
 }
 
-static bool begins_with_option(struct text rest)
+static bool begins_with_option(struct text rest, const struct option_declaration *before)
 {
-    return option_take_name(&rest, is_in_key) != NULL;
+    const struct option_declaration *option = option_take_name(&rest, is_in_key).option;
+    return option && (option->is_reserved || before->kind != OPTION_FILE);
 }
 
 static bool begins_with_switch_value(struct text rest)
@@ -84,12 +83,12 @@ static bool take_value(struct options *options, const struct option_declaration 
     struct text gap = text_take_while(rest, character_is_space);
     if (text_take_character(rest, '=') || text_take_character(rest, ':'))
         gap = text_take_while(rest, character_is_space);
-    else if (option->kind == OPTION_SWITCH && !begins_with_switch_value(*rest))
+    else if (option_is_switch(option) && !begins_with_switch_value(*rest))
         return option_set(options, option, text_of("on"), '\0', error);
 
     struct text value = {rest->start, rest->start};
     /* In "log= verify" the file name was left out. */
-    if (text_length(gap) > 0 && begins_with_option(*rest))
+    if (text_length(gap) > 0 && begins_with_option(*rest, option))
         return option_set(options, option, value, '\0', error);
 
     char quote = text_first(*rest);
@@ -120,11 +119,12 @@ bool options_parse(struct options *options, const char *text, struct options_err
         text_take_while(&rest, is_separator);
         if (text_length(rest) == 0)
             return true;
-        const struct option_declaration *option = option_take_name(&rest, is_in_key);
-        if (!option)
+        struct option_name name = option_take_name(&rest, is_in_key);
+        if (!name.option)
             return refuse_unknown(rest, previous, error);
-        if (!take_value(options, option, &rest, error))
+        if (name.implied_value ? !option_set(options, name.option, text_of(name.implied_value), '\0', error)
+                               : !take_value(options, name.option, &rest, error))
             return false;
-        previous = option;
+        previous = name.option;
     }
 }

@@ -1,102 +1,126 @@
 #include "options/table.h"
 
+#define FIELD(name) offsetof(struct options, name)
+
 enum {
-    /* A smaller limit is a forgotten unit, as in "max-heap=512". */
-    SMALLEST_HEAP_LIMIT_BYTES = 1 << 20,
+    /* A smaller one is a forgotten unit, as in "max-heap=512". */
+    SMALLEST_AREA_BYTES = 1 << 20,
+    /* Two spans each for the allocate and the survivor space. */
+    SMALLEST_NURSERY_BYTES = 256 << 10,
+    /* A buffer holds at least the smallest object, and lies in one span. */
+    SMALLEST_BUFFER_BYTES = 16,
+    LARGEST_BUFFER_BYTES = 64 << 10,
+    /* Every object that is allocated from a buffer fits a gap of this size. */
+    LARGEST_GAP_BYTES = 16 << 10,
+    /* As in OpenJ9. */
+    OLDEST_AGE = 14,
 };
 
 const struct option_declaration option_table[] = {
-    {
-        .key = "policy",
-        .openj9_prefix = "-Xgcpolicy:",
-        .kind = OPTION_POLICY,
-        .offset = offsetof(struct options, policy),
-        .help = "how to collect: optthruput (the default) or nogc",
-    },
-    {
-        .key = "max-heap",
-        .openj9_prefix = "-Xmx",
-        .kind = OPTION_SIZE,
-        .offset = offsetof(struct options, max_heap_bytes),
-        .minimum = SMALLEST_HEAP_LIMIT_BYTES,
-        .help = "never grow the heap beyond this size",
-    },
-    {
-        .key = "initial-heap",
-        .openj9_prefix = "-Xms",
-        .kind = OPTION_SIZE,
-        .offset = offsetof(struct options, initial_heap_bytes),
-        .minimum = 1,
-        .help = "let the heap reach this size before collecting",
-    },
-    {
-        .key = "softmx",
-        .openj9_prefix = "-Xsoftmx",
-        .kind = OPTION_SIZE,
-        .offset = offsetof(struct options, softmx_bytes),
-        .minimum = SMALLEST_HEAP_LIMIT_BYTES,
-        .help = "stay below this size while the live data allows it",
-    },
-    {
-        .key = "gc-threads",
-        .openj9_prefix = "-Xgcthreads",
-        .kind = OPTION_COUNT,
-        .offset = offsetof(struct options, gc_threads),
-        .minimum = 1,
-        .maximum = MOST_GC_THREADS,
-        .help = "threads that mark, the collecting one included",
-    },
-    {
-        .key = "log",
-        .kind = OPTION_FILE,
-        .offset = offsetof(struct options, log_path),
-        .help = "append a line for each cycle; - is standard error",
-    },
-    {
-        .key = "verify",
-        .kind = OPTION_SWITCH,
-        .offset = offsetof(struct options, verify),
-        .help = "check the heap in every cycle",
-    },
-    {
-        .key = "poison",
-        .kind = OPTION_SWITCH,
-        .offset = offsetof(struct options, poison),
-        .help = "overwrite freed memory, so that its use shows",
-    },
-    {
-        .key = "collect-every",
-        .kind = OPTION_SIZE,
-        .offset = offsetof(struct options, collect_every_bytes),
-        .minimum = 1,
-        .help = "collect whenever this much has been allocated",
-    },
-    {.key = NULL},
+    {"policy", OPTION_CHOICE, FIELD(policy), .is_reserved = true,
+     .help = "how to collect; gencon needs precise objects"},
+    {"max-heap", OPTION_SIZE, FIELD(max_heap_bytes), .minimum = SMALLEST_AREA_BYTES, .is_reserved = true,
+     .help = "never grow the heap beyond this size"},
+    {"initial-heap", OPTION_SIZE, FIELD(initial_heap_bytes), .minimum = 1, .is_reserved = true,
+     .help = "let the heap reach this size before collecting"},
+    {"softmx", OPTION_SIZE, FIELD(softmx_bytes), .minimum = SMALLEST_AREA_BYTES, .is_reserved = true,
+     .help = "stay below this size while the live data allows it"},
+    {"gc-threads", OPTION_COUNT, FIELD(gc_threads), .minimum = 1, .maximum = MOST_GC_THREADS,
+     .is_reserved = true, .help = "threads that mark, the collecting one included"},
+    {"log", OPTION_FILE, FIELD(log_path), .is_reserved = true,
+     .help = "append a line for each cycle; - is standard error"},
+    {"verify", OPTION_SWITCH, FIELD(verify), .is_reserved = true, .help = "check the heap in every cycle"},
+    {"poison", OPTION_SWITCH, FIELD(poison), .is_reserved = true,
+     .help = "overwrite freed memory, so that its use shows"},
+    {"collect-every", OPTION_SIZE, FIELD(collect_every_bytes), .minimum = 1, .is_reserved = true,
+     .help = "collect whenever this much has been allocated"},
+    {"min-heap", OPTION_SIZE, FIELD(min_heap_bytes), .minimum = 1,
+     .help = "never shrink the heap below this size"},
+    {"gc-time-ratio", OPTION_COUNT, FIELD(gc_time_ratio), .minimum = 1, .maximum = 10000,
+     .help = "grow until program time is N times collection time"},
+    {"dynamic-threads", OPTION_OPTIONAL_SWITCH, FIELD(dynamic_threads),
+     .help = "use helper threads only when they pay"},
+    {"explicit-gc", OPTION_OPTIONAL_SWITCH, FIELD(explicit_gc),
+     .help = "collect when the program asks for it"},
+    {"checkpoint-threads", OPTION_COUNT, FIELD(checkpoint_threads), .minimum = 1, .maximum = MOST_GC_THREADS,
+     .help = "threads kept at a checkpoint, the collecting one too"},
+    {"single-pool", OPTION_SWITCH, FIELD(single_pool), .help = "report the heap as one pool, for old tools"},
+    {"large-object-area", OPTION_OPTIONAL_SWITCH, FIELD(large_object_area),
+     .help = "keep the blocks of large objects for large objects"},
+    {"nursery", OPTION_SIZE, FIELD(nursery_bytes), .minimum = SMALLEST_NURSERY_BYTES,
+     .is_for_precise_objects = true, .help = "stands for both of the next two"},
+    {"min-nursery", OPTION_SIZE, FIELD(min_nursery_bytes), .minimum = SMALLEST_NURSERY_BYTES,
+     .is_for_precise_objects = true, .help = "never shrink the nursery below this size"},
+    {"max-nursery", OPTION_SIZE, FIELD(max_nursery_bytes), .minimum = SMALLEST_NURSERY_BYTES,
+     .is_for_precise_objects = true, .help = "never grow the nursery beyond this size"},
+    {"new-ratio", OPTION_COUNT, FIELD(new_ratio), .minimum = 1, .maximum = 1000,
+     .is_for_precise_objects = true, .help = "keep the nursery within 1/N of the tenured size"},
+    {"initial-tenure", OPTION_COUNT, FIELD(initial_tenure), .minimum = 1, .maximum = OLDEST_AGE,
+     .is_for_precise_objects = true, .help = "scavenges survived before promotion, at first"},
+    {"max-tenure", OPTION_COUNT, FIELD(max_tenure), .minimum = 1, .maximum = OLDEST_AGE,
+     .is_for_precise_objects = true, .help = "scavenges survived before promotion, at most"},
+    {"buffers", OPTION_OPTIONAL_SWITCH, FIELD(buffers), .is_for_precise_objects = true,
+     .help = "allocate inline from thread-local buffers"},
+    {"min-buffer", OPTION_SIZE, FIELD(min_buffer_bytes), .minimum = SMALLEST_BUFFER_BYTES,
+     .maximum = LARGEST_GAP_BYTES, .is_for_precise_objects = true,
+     .help = "the smallest gap that is allocated into"},
+    {"initial-buffer", OPTION_SIZE, FIELD(initial_buffer_bytes), .minimum = SMALLEST_BUFFER_BYTES,
+     .maximum = LARGEST_BUFFER_BYTES, .is_for_precise_objects = true,
+     .help = "the size of a thread's first buffer"},
+    {"buffer-waste", OPTION_SIZE, FIELD(buffer_waste_bytes), .minimum = SMALLEST_BUFFER_BYTES,
+     .maximum = LARGEST_GAP_BYTES, .is_for_precise_objects = true,
+     .help = "the most that is left unused in a buffer"},
+    {"off-heap-from", OPTION_SIZE, FIELD(off_heap_from_bytes), .minimum = SMALLEST_AREA_BYTES,
+     .is_for_precise_objects = true, .help = "put objects from this size in the off-heap area"},
+    {"compact", OPTION_CHOICE, FIELD(compact), .is_for_precise_objects = true,
+     .help = "when a global collection moves tenured objects"},
+    {"continuations", OPTION_CHOICE, FIELD(continuations), .is_for_precise_objects = true,
+     .help = "from when on a dead continuation is released"},
+    {"unload-after", OPTION_COUNT, FIELD(unload_after), .minimum = 1, .maximum = 1000000,
+     .is_for_precise_objects = true, .help = "collect globally after N loaders and anonymous types"},
+    {"excessive-ratio", OPTION_COUNT, FIELD(excessive_ratio), .minimum = 1, .maximum = 100,
+     .is_for_precise_objects = true, .help = "percent of time in collection that is excessive"},
+    {.key = ""},
 };
 
-const struct policy_declaration policy_table[] = {
-    {"optthruput", POLICY_OPTTHRUPUT},
-    {"nogc", POLICY_NOGC},
-    {"gencon", POLICY_DEFAULT},
-    {"optavgpause", POLICY_DEFAULT},
-    {"balanced", POLICY_DEFAULT},
-    {"metronome", POLICY_DEFAULT},
-    {.name = NULL},
+const struct choice_declaration choice_table[] = {
+    {FIELD(policy), "gencon", POLICY_GENCON},
+    {FIELD(policy), "optthruput", POLICY_OPTTHRUPUT},
+    {FIELD(policy), "nogc", POLICY_NOGC},
+    {FIELD(policy), "optavgpause", POLICY_DEFAULT},
+    {FIELD(policy), "balanced", POLICY_DEFAULT},
+    {FIELD(policy), "metronome", POLICY_DEFAULT},
+    {FIELD(compact), "auto", COMPACT_AUTO},
+    {FIELD(compact), "always", COMPACT_ALWAYS},
+    {FIELD(compact), "never", COMPACT_NEVER},
+    {FIELD(continuations), "created", TRACK_CREATED},
+    {FIELD(continuations), "started", TRACK_STARTED},
+    {FIELD(continuations), "never", TRACK_NEVER},
+    {.name = ""},
 };
 
-const struct option_declaration *option_take_name(struct text *text, bool (*is_in_key)(char))
-{
-    struct text after_key = *text;
-    text_take_character(&after_key, '-');
-    text_take_character(&after_key, '-');
-    struct text key = text_take_while(&after_key, is_in_key);
-    for (const struct option_declaration *option = option_table; option->key; option++) {
-        if (option->openj9_prefix && text_take_name(text, option->openj9_prefix))
-            return option;
-        if (text_is_name(key, option->key)) {
-            *text = after_key;
-            return option;
-        }
-    }
-    return NULL;
-}
+/* The first match counts, so "-Xmn" follows the spellings that begin with it. */
+const struct spelling_declaration spelling_table[] = {
+    {FIELD(policy), "-Xgcpolicy:", ""},
+    {FIELD(max_heap_bytes), "-Xmx", ""},
+    {FIELD(initial_heap_bytes), "-Xms", ""},
+    {FIELD(softmx_bytes), "-Xsoftmx", ""},
+    {FIELD(gc_threads), "-Xgcthreads", ""},
+    {FIELD(explicit_gc), "-Xenableexplicitgc", "on"},
+    {FIELD(explicit_gc), "-Xdisableexplicitgc", "off"},
+    {FIELD(checkpoint_threads), "-XX:CheckpointGCThreads=", ""},
+    {FIELD(large_object_area), "-Xloa", "on"},
+    {FIELD(large_object_area), "-Xnoloa", "off"},
+    {FIELD(min_nursery_bytes), "-Xmns", ""},
+    {FIELD(max_nursery_bytes), "-Xmnx", ""},
+    {FIELD(nursery_bytes), "-Xmn", ""},
+    {FIELD(new_ratio), "-XX:NewRatio=", ""},
+    {FIELD(initial_tenure), "-Xgc:scvTenureAge=", ""},
+    {FIELD(min_buffer_bytes), "-Xgc:tlhMinimumSize=", ""},
+    {FIELD(initial_buffer_bytes), "-Xgc:tlhInitialSize=", ""},
+    {FIELD(compact), "-Xcompactgc", "always"},
+    {FIELD(compact), "-Xnocompactgc", "never"},
+    {FIELD(unload_after), "-Xgc:classUnloadingKickoffThreshold=", ""},
+    {FIELD(excessive_ratio), "-Xgc:excessiveGCratio=", ""},
+    {.openj9 = ""},
+};

@@ -1,36 +1,52 @@
-/* The one declaration of each option. Parsing, the command's flags and its help all follow from it. */
+/* The one declaration of each option. Parsing, the command's flags and its help all follow from it.
+ * The tables hold no pointers, so the loader has nothing to relocate and a start without options never
+ * touches their pages. */
 #pragma once
 
 #include "options/options.h"
-#include "options/text.h"
 
 enum option_kind {
-    OPTION_POLICY, /* enum policy_choice */
-    OPTION_SIZE,   /* size_t */
-    OPTION_COUNT,  /* unsigned */
-    OPTION_SWITCH, /* bool */
-    OPTION_FILE,   /* char[PATH_MAX] */
+    OPTION_CHOICE,          /* an enum, whose names are in choice_table */
+    OPTION_SIZE,            /* size_t */
+    OPTION_COUNT,           /* unsigned */
+    OPTION_SWITCH,          /* bool */
+    OPTION_OPTIONAL_SWITCH, /* enum switch_choice */
+    OPTION_FILE,            /* char[PATH_MAX] */
 };
 
 struct option_declaration {
-    const char *key;
-    const char *openj9_prefix; /* or NULL */
+    char key[20];
     enum option_kind kind;
-    size_t offset;  /* of its field in struct options */
-    size_t minimum; /* of a size or a count */
-    size_t maximum; /* of a count */
-    const char *help;
+    unsigned offset;  /* of its field in struct options */
+    unsigned minimum; /* of a size or a count */
+    unsigned maximum; /* of a count, or of a size that has one */
+    /* After "log" and a space, a reserved key shows that the file name was left out. Any other word is the
+     * name, so that a new option cannot change what a list means. */
+    bool is_reserved;
+    bool is_for_precise_objects;
+    char help[58];
 };
 
-struct policy_declaration {
-    const char *name;
-    enum policy_choice choice; /* POLICY_DEFAULT for an OpenJ9 policy that this build lacks */
+/* In the next two, `offset` says which option is meant. */
+
+struct choice_declaration {
+    unsigned offset;
+    char name[12];
+    unsigned value; /* 0 for an OpenJ9 policy that this build lacks */
 };
 
-/* Each ends with an entry whose first field is NULL. */
+struct spelling_declaration {
+    unsigned offset;
+    char openj9[40];
+    char implied_value[8]; /* empty if the value follows the spelling */
+};
+
+/* Each ends with an entry whose first text is empty. */
 extern const struct option_declaration option_table[];
-extern const struct policy_declaration policy_table[];
+extern const struct choice_declaration choice_table[];
+extern const struct spelling_declaration spelling_table[];
 
-/* Removes "key", "--key" or an OpenJ9 prefix from the front of `text`. Returns NULL, leaving the text as it
- * was, when that names no option. */
-const struct option_declaration *option_take_name(struct text *text, bool (*is_in_key)(char));
+static inline bool option_is_switch(const struct option_declaration *option)
+{
+    return option->kind == OPTION_SWITCH || option->kind == OPTION_OPTIONAL_SWITCH;
+}

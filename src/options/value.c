@@ -3,25 +3,40 @@
 #include "options/refusal.h"
 #include "options/size.h"
 
+static bool advise_choices(const struct option_declaration *option, struct options_error *error)
+{
+    const char *lead = "; try ";
+    for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++) {
+        if (choice->offset != option->offset || !choice->value)
+            continue;
+        bool is_last = choice[1].offset != option->offset || !choice[1].value;
+        refuse_further(error, "%s%s", is_last ? " or " : lead, choice->name);
+        lead = ", ";
+    }
+    return false;
+}
+
+static bool advise_size(const struct option_declaration *option, struct options_error *error)
+{
+    if (option->maximum)
+        return refuse_further(error, "; try a size from %s to %s", size_name(option->minimum).text,
+                              size_name(option->maximum).text);
+    if (option->is_for_precise_objects)
+        return refuse_further(error, "; try a size of %s or more", size_name(option->minimum).text);
+    return refuse_further(error, "; try 512m or 2g");
+}
+
 static bool advise(const struct option_declaration *option, struct options_error *error)
 {
     switch (option->kind) {
-    case OPTION_POLICY: {
-        const char *lead = "; try ";
-        for (const struct policy_declaration *policy = policy_table; policy->name; policy++) {
-            if (policy->choice == POLICY_DEFAULT)
-                continue;
-            refuse_further(error, "%s%s", lead, policy->name);
-            lead = " or ";
-        }
-        return false;
-    }
+    case OPTION_CHOICE:
+        return advise_choices(option, error);
     case OPTION_SIZE:
-        return refuse_further(error, "; try 512m or 2g");
+        return advise_size(option, error);
     case OPTION_COUNT:
-        return refuse_further(error, "; try a whole number from %zu to %zu", option->minimum,
-                              option->maximum);
+        return refuse_further(error, "; try a whole number from %u to %u", option->minimum, option->maximum);
     case OPTION_SWITCH:
+    case OPTION_OPTIONAL_SWITCH:
         return refuse_further(error, "; try on or off");
     case OPTION_FILE:
         return refuse_further(error, "; try a file name, or - for standard error");
@@ -31,14 +46,14 @@ static bool advise(const struct option_declaration *option, struct options_error
 
 /* Each reader stores the value and returns NULL, or says what is wrong with it. */
 
-static const char *read_policy(struct text value, enum policy_choice *choice)
+static const char *read_choice(const struct option_declaration *option, struct text value, unsigned *field)
 {
-    for (const struct policy_declaration *policy = policy_table; policy->name; policy++) {
-        if (!text_is_name(value, policy->name))
+    for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++) {
+        if (choice->offset != option->offset || !text_is_name(value, choice->name))
             continue;
-        if (policy->choice == POLICY_DEFAULT)
+        if (!choice->value)
             return "is not available";
-        *choice = policy->choice;
+        *field = choice->value;
         return NULL;
     }
     return "is unknown";
@@ -59,6 +74,8 @@ static const char *read_size(const struct option_declaration *option, struct tex
         return reading == SIZE_TOO_LARGE ? "is too large" : "is not a size";
     if (bytes < option->minimum)
         return bytes ? "is too small" : "is zero";
+    if (option->maximum && bytes > option->maximum)
+        return "is too large";
     *field = bytes;
     return NULL;
 }
@@ -105,18 +122,31 @@ bool switch_read(struct text word, bool *enabled)
     return false;
 }
 
+static const char *read_switch(const struct option_declaration *option, struct text value, void *field)
+{
+    bool enabled = false;
+    if (!switch_read(value, &enabled))
+        return "is neither on nor off";
+    if (option->kind == OPTION_SWITCH)
+        *(bool *)field = enabled;
+    else
+        *(enum switch_choice *)field = enabled ? SWITCH_ON : SWITCH_OFF;
+    return NULL;
+}
+
 static const char *read_value(const struct option_declaration *option, struct text value, char quote,
                               void *field)
 {
     switch (option->kind) {
-    case OPTION_POLICY:
-        return read_policy(text_trimmed(value), field);
+    case OPTION_CHOICE:
+        return read_choice(option, text_trimmed(value), field);
     case OPTION_SIZE:
         return read_size(option, text_trimmed(value), field);
     case OPTION_COUNT:
         return read_count(option, text_trimmed(value), field);
     case OPTION_SWITCH:
-        return switch_read(text_trimmed(value), field) ? NULL : "is neither on nor off";
+    case OPTION_OPTIONAL_SWITCH:
+        return read_switch(option, text_trimmed(value), field);
     case OPTION_FILE:
         return read_file(value, quote, field);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "options/table.h"
+#include "options/text.h"
 
 /* `quote` is the character that enclosed the value and is doubled inside it, or zero. */
 bool option_set(struct options *options, const struct option_declaration *option, struct text value,

@@ -20,6 +20,23 @@ class Flags(CommandCase):
             self.assertEqual(self.options(*flags.split()),
                              "policy=nogc,max-heap=1536m,gc-threads=2,log=-,verify=on")
 
+    def test_every_option_reaches_the_program(self) -> None:
+        options = ("policy=gencon,min-heap=1m,gc-time-ratio=9,dynamic-threads=on,explicit-gc=off,"
+                   "checkpoint-threads=2,single-pool=on,large-object-area=off,nursery=2m,min-nursery=1m,"
+                   "max-nursery=3m,new-ratio=4,initial-tenure=5,max-tenure=6,buffers=off,min-buffer=32,"
+                   "initial-buffer=1k,buffer-waste=64,off-heap-from=7m,compact=never,continuations=started,"
+                   "unload-after=8,excessive-ratio=90")
+        self.assertEqual(self.options(*(f"--{option}" for option in options.split(","))), options)
+        self.assertEqual(self.options(LUCIDGC_OPTIONS=options), options)
+
+    def test_a_spelling_that_implies_its_value_takes_no_argument(self) -> None:
+        self.assertEqual(self.output(COMMAND, "run", "-Xnoloa", "-Xcompactgc", "printenv", "LUCIDGC_OPTIONS"),
+                         "large-object-area=off,compact=always")
+
+    def test_openj9_options_can_share_their_prefix(self) -> None:
+        self.assertEqual(self.options("-Xgc:scvTenureAge=2,tlhInitialSize=4k"),
+                         "initial-tenure=2,initial-buffer=4k")
+
     def test_flags_join_the_variable_and_win(self) -> None:
         self.assertEqual(self.options("-Xmx4g", "--verify=off", LUCIDGC_OPTIONS="-Xmx1g -Xms2g verify"),
                          "max-heap=4g,initial-heap=2g")
@@ -122,7 +139,8 @@ class Help(CommandCase):
             self.assert_stops(self.attempt(COMMAND, *arguments.split()), 2, 'try "lucidgc run -- ')
 
     def test_the_manuals_cover_every_flag_in_the_help(self) -> None:
-        flags = re.findall(r"^ +(--[a-z-]+|-X[a-z]+)", self.output(COMMAND, "run", "--help"), re.MULTILINE)
+        help_text = self.output(COMMAND, "run", "--help")
+        flags = re.findall(r"^ +(--[a-z-]+|-X\w+:\w+=|-X[a-z]+)", help_text, re.MULTILINE)
         self.assertIn("--max-heap", flags)
         manual_page = (BUILD / "share/man/man1/lucidgc.1").read_text().replace("\\-", "-")
         for text in (manual_page, (SOURCE / "docs/usage.md").read_text(), self.output(COMMAND, "--help")):

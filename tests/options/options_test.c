@@ -1,4 +1,4 @@
-#include "options/options.h"
+#include "options/table.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -25,15 +25,9 @@ static struct options parsed(const char *text)
 static void assert_means(const char *text, const struct options *expected)
 {
     struct options actual = parsed(text);
-    assert_int_equal(actual.policy, expected->policy);
-    assert_int_equal(actual.max_heap_bytes, expected->max_heap_bytes);
-    assert_int_equal(actual.initial_heap_bytes, expected->initial_heap_bytes);
-    assert_int_equal(actual.softmx_bytes, expected->softmx_bytes);
-    assert_int_equal(actual.collect_every_bytes, expected->collect_every_bytes);
-    assert_int_equal(actual.gc_threads, expected->gc_threads);
-    assert_int_equal(actual.verify, expected->verify);
-    assert_int_equal(actual.poison, expected->poison);
-    assert_string_equal(actual.log_path, expected->log_path);
+    const char *key = options_first_difference(&actual, expected);
+    if (key)
+        fail_msg("[%s] gave an unexpected %s", text, key);
 }
 
 static void assert_refused(const char *text, const char *message_part)
@@ -61,18 +55,82 @@ BEHAVIOUR(an_empty_list_chooses_nothing)
     assert_means("\"\"", &(struct options){0});
 }
 
+static const struct {
+    const char *text;
+    struct options meaning;
+} samples[] = {
+    {"policy=gencon", {.policy = POLICY_GENCON}},
+    {"policy=optthruput", {.policy = POLICY_OPTTHRUPUT}},
+    {"policy=nogc", {.policy = POLICY_NOGC}},
+    {"max-heap=4g", {.max_heap_bytes = 4 * GIB}},
+    {"initial-heap=3m", {.initial_heap_bytes = 3 * MIB}},
+    {"softmx=4m", {.softmx_bytes = 4 * MIB}},
+    {"collect-every=1", {.collect_every_bytes = 1}},
+    {"gc-threads=12", {.gc_threads = 12}},
+    {"verify", {.verify = true}},
+    {"poison", {.poison = true}},
+    {"log=-", {.log_path = "-"}},
+    {"min-heap=5m", {.min_heap_bytes = 5 * MIB}},
+    {"gc-time-ratio=19", {.gc_time_ratio = 19}},
+    {"dynamic-threads", {.dynamic_threads = SWITCH_ON}},
+    {"explicit-gc=off", {.explicit_gc = SWITCH_OFF}},
+    {"checkpoint-threads=256", {.checkpoint_threads = 256}},
+    {"single-pool", {.single_pool = true}},
+    {"large-object-area=no", {.large_object_area = SWITCH_OFF}},
+    {"nursery=6m", {.nursery_bytes = 6 * MIB}},
+    {"min-nursery=7m", {.min_nursery_bytes = 7 * MIB}},
+    {"max-nursery=8m", {.max_nursery_bytes = 8 * MIB}},
+    {"new-ratio=2", {.new_ratio = 2}},
+    {"initial-tenure=3", {.initial_tenure = 3}},
+    {"max-tenure=5", {.max_tenure = 5}},
+    {"buffers=off", {.buffers = SWITCH_OFF}},
+    {"min-buffer=1k", {.min_buffer_bytes = KIB}},
+    {"initial-buffer=4k", {.initial_buffer_bytes = 4 * KIB}},
+    {"buffer-waste=64", {.buffer_waste_bytes = 64}},
+    {"off-heap-from=2m", {.off_heap_from_bytes = 2 * MIB}},
+    {"compact=auto", {.compact = COMPACT_AUTO}},
+    {"compact=always", {.compact = COMPACT_ALWAYS}},
+    {"compact=never", {.compact = COMPACT_NEVER}},
+    {"continuations=created", {.continuations = TRACK_CREATED}},
+    {"continuations=started", {.continuations = TRACK_STARTED}},
+    {"continuations=never", {.continuations = TRACK_NEVER}},
+    {"unload-after=9", {.unload_after = 9}},
+    {"excessive-ratio=50", {.excessive_ratio = 50}},
+};
+
 BEHAVIOUR(each_key_sets_its_own_field)
 {
-    assert_means("policy=optthruput", &(struct options){.policy = POLICY_OPTTHRUPUT});
-    assert_means("policy=nogc", &(struct options){.policy = POLICY_NOGC});
-    assert_means("max-heap=2g", &(struct options){.max_heap_bytes = 2 * GIB});
-    assert_means("initial-heap=3m", &(struct options){.initial_heap_bytes = 3 * MIB});
-    assert_means("softmx=4m", &(struct options){.softmx_bytes = 4 * MIB});
-    assert_means("collect-every=1", &(struct options){.collect_every_bytes = 1});
-    assert_means("gc-threads=12", &(struct options){.gc_threads = 12});
-    assert_means("verify", &(struct options){.verify = true});
-    assert_means("poison", &(struct options){.poison = true});
-    assert_means("log=-", &(struct options){.log_path = "-"});
+    for (size_t index = 0; index < sizeof samples / sizeof samples[0]; index++) {
+        struct options actual = parsed(samples[index].text);
+        assert_memory_equal(&actual, &samples[index].meaning, sizeof actual);
+    }
+}
+
+BEHAVIOUR(a_difference_is_named_by_its_key)
+{
+    for (size_t index = 0; index < sizeof samples / sizeof samples[0]; index++) {
+        const char *key = options_first_difference(&(struct options){0}, &samples[index].meaning);
+        assert_non_null(key);
+        assert_int_equal(strlen(key), strcspn(samples[index].text, "="));
+        assert_memory_equal(key, samples[index].text, strlen(key));
+    }
+    struct options one = parsed("log=a-long-name,log=b,max-tenure=3,softmx=1g");
+    struct options other = parsed("log=b,max-tenure=3,softmx=1g");
+    assert_null(options_first_difference(&one, &other));
+    other = parsed("log=b,max-tenure=4,softmx=2g");
+    assert_string_equal(options_first_difference(&one, &other), "softmx");
+}
+
+/* C lets a text fill its array exactly, without a word about the missing terminator. */
+BEHAVIOUR(every_text_in_the_tables_is_terminated)
+{
+    for (const struct option_declaration *option = option_table; option->key[0]; option++)
+        assert_false(option->key[sizeof option->key - 1] || option->help[sizeof option->help - 1]);
+    for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++)
+        assert_false(choice->name[sizeof choice->name - 1]);
+    for (const struct spelling_declaration *spelling = spelling_table; spelling->openj9[0]; spelling++)
+        assert_false(spelling->openj9[sizeof spelling->openj9 - 1] ||
+                     spelling->implied_value[sizeof spelling->implied_value - 1]);
 }
 
 BEHAVIOUR(openj9_spellings_mean_the_same)
@@ -80,6 +138,25 @@ BEHAVIOUR(openj9_spellings_mean_the_same)
     struct options expected = parsed("policy=nogc,max-heap=2g,initial-heap=64m,softmx=1g,gc-threads=4");
     assert_means("-Xgcpolicy:nogc -Xmx2g -Xms64m -Xsoftmx1g -Xgcthreads4", &expected);
     assert_means("-xgcpolicy:NOGC,-XMX2G,-Xms=64m,-Xsoftmx 1g,-Xgcthreads:4", &expected);
+    expected = parsed("nursery=2m,min-nursery=1m,max-nursery=3m,new-ratio=4,checkpoint-threads=5");
+    assert_means("-Xmn2m -Xmns1m -Xmnx3m -XX:NewRatio=4 -XX:CheckpointGCThreads=5", &expected);
+    expected = parsed("initial-tenure=2,min-buffer=32,initial-buffer=4k,unload-after=7,excessive-ratio=80");
+    assert_means("-Xgc:scvTenureAge=2 -Xgc:tlhMinimumSize=32 -Xgc:tlhInitialSize=4k "
+                 "-Xgc:classUnloadingKickoffThreshold=7 -Xgc:excessiveGCratio=80",
+                 &expected);
+    assert_means("-Xgc:scvTenureAge=2,tlhMinimumSize=32,tlhInitialSize=4k,classUnloadingKickoffThreshold=7,"
+                 "excessiveGCratio=80",
+                 &expected);
+}
+
+BEHAVIOUR(some_openj9_spellings_imply_their_value)
+{
+    struct options expected = parsed("explicit-gc=on,large-object-area=on,compact=always");
+    assert_means("-Xenableexplicitgc -Xloa,-Xcompactgc", &expected);
+    expected = parsed("explicit-gc=off,large-object-area=off,compact=never");
+    assert_means("-Xloa -Xdisableexplicitgc;-Xnoloa -Xnocompactgc", &expected);
+    assert_refused("-Xloa=off", "\"-Xloa=off\" is unknown");
+    assert_refused("-Xloaverify", "\"-Xloaverify\" is unknown");
 }
 
 BEHAVIOUR(lists_are_read_as_people_type_them)
@@ -126,6 +203,8 @@ BEHAVIOUR(file_names_keep_their_characters)
     assert_string_equal(parsed("log = 'a \"b\" ''c'''").log_path, "a \"b\" 'c'");
     assert_string_equal(parsed("log=gc.log\r\n").log_path, "gc.log");
     assert_string_equal(parsed("log=verify").log_path, "verify");
+    assert_string_equal(parsed("log = nursery").log_path, "nursery");
+    assert_string_equal(parsed("log buffers").log_path, "buffers");
     assert_refused("log=\"a,verify", "no closing quote");
     assert_refused("log=my file", "in quotes");
 }
@@ -180,10 +259,42 @@ BEHAVIOUR(numbers_out_of_range_are_refused)
     assert_refused("gc-threads=1k", "is not a count");
 }
 
+static void assert_range(const char *key, size_t lowest, size_t highest, const char *advice)
+{
+    const size_t values[] = {lowest, highest, lowest - 1, highest + 1};
+    for (size_t index = 0; index < sizeof values / sizeof values[0]; index++) {
+        char text[64];
+        snprintf(text, sizeof text, "%s=%zu", key, values[index]);
+        if (values[index] >= lowest && values[index] <= highest)
+            parsed(text);
+        else
+            assert_refused(text, advice);
+    }
+}
+
+BEHAVIOUR(each_range_includes_its_ends_and_is_named)
+{
+    assert_range("gc-time-ratio", 1, 10000, "from 1 to 10000");
+    assert_range("checkpoint-threads", 1, 1024, "from 1 to 1024");
+    assert_range("new-ratio", 1, 1000, "from 1 to 1000");
+    assert_range("initial-tenure", 1, 14, "from 1 to 14");
+    assert_range("max-tenure", 1, 14, "from 1 to 14");
+    assert_range("unload-after", 1, 1000000, "from 1 to 1000000");
+    assert_range("excessive-ratio", 1, 100, "from 1 to 100");
+    assert_range("min-buffer", 16, 16 * KIB, "try a size from 16 to 16k");
+    assert_range("initial-buffer", 16, 64 * KIB, "try a size from 16 to 64k");
+    assert_range("buffer-waste", 16, 16 * KIB, "try a size from 16 to 16k");
+    assert_range("nursery", 256 * KIB, PTRDIFF_MAX, "try a size of 256k or more");
+    assert_range("min-nursery", 256 * KIB, PTRDIFF_MAX, "try a size of 256k or more");
+    assert_range("max-nursery", 256 * KIB, PTRDIFF_MAX, "try a size of 256k or more");
+    assert_range("off-heap-from", MIB, PTRDIFF_MAX, "try a size of 1m or more");
+}
+
 BEHAVIOUR(a_missing_value_does_not_swallow_the_next_option)
 {
     assert_refused("max-heap", "max-heap needs a value; try 512m or 2g");
     assert_refused("-Xmx -Xms1g", "max-heap needs a value");
+    assert_refused("compact buffers", "compact needs a value; try auto, always or never");
     assert_refused("log= verify", "log needs a value");
     assert_refused("log=,verify", "log needs a value");
     assert_refused("log=''", "log needs a value");
@@ -192,12 +303,27 @@ BEHAVIOUR(a_missing_value_does_not_swallow_the_next_option)
 
 BEHAVIOUR(unknown_names_are_refused_with_the_choices)
 {
-    assert_refused("verify,maxheap=2g", "option \"maxheap=2g\" is unknown; choose from policy, max-heap");
-    assert_refused("-Xmn1g", "\"-Xmn1g\" is unknown");
+    assert_refused("fast", "option \"fast\" is unknown; choose from policy, max-heap");
+    assert_refused("-Xss1m", "\"-Xss1m\" is unknown");
     assert_refused("verifying", "is unknown");
     assert_refused("=", "is unknown");
-    assert_refused("policy=fast", "policy \"fast\" is unknown; try optthruput or nogc");
-    assert_refused("-Xgcpolicy:gencon", "policy \"gencon\" is not available; try optthruput or nogc");
+    assert_refused("policy=fast", "policy \"fast\" is unknown; try gencon, optthruput or nogc");
+    assert_refused("-Xgcpolicy:balanced", "policy \"balanced\" is not available; try gencon, ");
+    assert_refused("continuations=always", "\"always\" is unknown; try created, started or never");
+}
+
+BEHAVIOUR(a_near_miss_is_answered_with_the_likely_keys)
+{
+    assert_refused("verify,maxheap=2g", "option \"maxheap=2g\" is unknown; try max-heap");
+    assert_refused("--Max_Nusrery 2m", "is unknown; try max-nursery");
+    assert_refused("tenure=3", "is unknown; try initial-tenure or max-tenure");
+}
+
+BEHAVIOUR(the_longest_refusal_is_not_cut_short)
+{
+    char text[1000];
+    snprintf(text, sizeof text, "log=a %0900d", 0);
+    assert_refused(text, "and the others in \"man lucidgc\"");
 }
 
 BEHAVIOUR(contradictions_are_refused)
@@ -206,7 +332,17 @@ BEHAVIOUR(contradictions_are_refused)
     assert_refused("-Xsoftmx2g -Xmx1g", "softmx 2g is above max-heap 1g");
     assert_refused("-Xms2g -Xsoftmx1g", "initial-heap 2g is above softmx 1g");
     assert_refused("policy=nogc,collect-every=1m", "no effect under policy nogc");
-    assert_int_equal(parsed("-Xms1g -Xsoftmx1g -Xmx1g").softmx_bytes, GIB);
+    assert_refused("min-heap=2g -Xms1g", "min-heap 2g is above initial-heap 1g");
+    assert_refused("min-heap=2g -Xsoftmx1g", "min-heap 2g is above softmx 1g");
+    assert_refused("min-heap=2g -Xmx1g", "min-heap 2g is above max-heap 1g");
+    assert_refused("-Xmns2m -Xmnx1m", "min-nursery 2m is above max-nursery 1m");
+    assert_refused("-Xmns2m -Xmn1m", "min-nursery 2m is above nursery 1m");
+    assert_refused("-Xmn2m -Xmnx1m", "nursery 2m is above max-nursery 1m");
+    assert_refused("-Xmn8m -Xmx8m", "nursery 8m is not below max-heap 8m");
+    assert_refused("-Xmns8m -Xmx8m", "min-nursery 8m is not below max-heap 8m");
+    assert_refused("-Xmnx9m -Xmx8m", "max-nursery 9m is not below max-heap 8m");
+    assert_refused("initial-tenure=5,max-tenure=4", "initial-tenure 5 is above max-tenure 4");
+    parsed("min-heap=1g -Xms1g -Xsoftmx1g -Xmx1g -Xmns4m -Xmnx4m initial-tenure=4 max-tenure=4");
 }
 
 int main(void)
@@ -214,7 +350,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_list_chooses_nothing),
         cmocka_unit_test(each_key_sets_its_own_field),
+        cmocka_unit_test(a_difference_is_named_by_its_key),
+        cmocka_unit_test(every_text_in_the_tables_is_terminated),
         cmocka_unit_test(openj9_spellings_mean_the_same),
+        cmocka_unit_test(some_openj9_spellings_imply_their_value),
         cmocka_unit_test(lists_are_read_as_people_type_them),
         cmocka_unit_test(a_later_choice_replaces_an_earlier_one_and_keeps_the_rest),
         cmocka_unit_test(switches_take_the_usual_words),
@@ -223,8 +362,11 @@ int main(void)
         cmocka_unit_test(units_are_powers_of_1024),
         cmocka_unit_test(what_is_not_a_size_is_refused),
         cmocka_unit_test(numbers_out_of_range_are_refused),
+        cmocka_unit_test(each_range_includes_its_ends_and_is_named),
         cmocka_unit_test(a_missing_value_does_not_swallow_the_next_option),
         cmocka_unit_test(unknown_names_are_refused_with_the_choices),
+        cmocka_unit_test(a_near_miss_is_answered_with_the_likely_keys),
+        cmocka_unit_test(the_longest_refusal_is_not_cut_short),
         cmocka_unit_test(contradictions_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

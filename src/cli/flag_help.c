@@ -1,0 +1,64 @@
+#include "cli/flag_help.h"
+
+#include "options/table.h"
+
+#include <stdio.h>
+
+enum {
+    /* Leaves the longest help just inside 80 columns. */
+    HELP_COLUMN = 26,
+};
+
+static const char *placeholder(const struct option_declaration *option)
+{
+    static const char *const placeholders[] = {
+        [OPTION_CHOICE] = "NAME", [OPTION_SIZE] = "SIZE",        [OPTION_COUNT] = "N",
+        [OPTION_SWITCH] = "",     [OPTION_OPTIONAL_SWITCH] = "", [OPTION_FILE] = "FILE",
+    };
+    return placeholders[option->kind];
+}
+
+static void print_choices(const struct option_declaration *option)
+{
+    printf("%*s", HELP_COLUMN, "");
+    const char *lead = "one of ";
+    for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++)
+        if (choice->offset == option->offset && choice->value) {
+            printf("%s%s", lead, choice->name);
+            lead = ", ";
+        }
+    putchar('\n');
+}
+
+static void print_spellings(const struct option_declaration *option)
+{
+    for (const struct spelling_declaration *spelling = spelling_table; spelling->openj9[0]; spelling++) {
+        if (spelling->offset != option->offset)
+            continue;
+        int width = printf("    %s", spelling->openj9);
+        if (spelling->implied_value[0])
+            printf("%*s%s\n", HELP_COLUMN - width, "", spelling->implied_value);
+        else
+            puts(placeholder(option));
+    }
+}
+
+static void print_options(bool are_for_precise_objects)
+{
+    for (const struct option_declaration *option = option_table; option->key[0]; option++) {
+        if (option->is_for_precise_objects != are_for_precise_objects)
+            continue;
+        int width = printf("  --%s %s", option->key, placeholder(option));
+        printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
+        if (option->kind == OPTION_CHOICE)
+            print_choices(option);
+        print_spellings(option);
+    }
+}
+
+void flag_help_print(void)
+{
+    print_options(false);
+    puts("\nFor the precise objects of a program that is linked to liblucidgc:");
+    print_options(true);
+}

@@ -1,0 +1,28 @@
+#include "options/table.h"
+
+#include <string.h>
+
+static bool is_equal(enum option_kind kind, const char *one, const char *other)
+{
+    switch (kind) {
+    case OPTION_SIZE:
+        return memcmp(one, other, sizeof(size_t)) == 0;
+    case OPTION_CHOICE:
+    case OPTION_COUNT:
+    case OPTION_OPTIONAL_SWITCH:
+        return memcmp(one, other, sizeof(unsigned)) == 0;
+    case OPTION_SWITCH:
+        return memcmp(one, other, sizeof(bool)) == 0;
+    case OPTION_FILE:
+        return strcmp(one, other) == 0;
+    }
+    __builtin_unreachable();
+}
+
+const char *options_first_difference(const struct options *one, const struct options *other)
+{
+    for (const struct option_declaration *option = option_table; option->key[0]; option++)
+        if (!is_equal(option->kind, (const char *)one + option->offset, (const char *)other + option->offset))
+            return option->key;
+    return NULL;
+}
