@@ -6,46 +6,52 @@ JOBS = $(shell nproc)
 CMAKE_FLAGS =
 
 MAKEFLAGS += --no-print-directory
-# A new build directory starts without tests and benchmarks; the targets that need them turn them on.
-first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_TESTS=OFF -DLUCIDGC_BENCHMARKS=OFF)
-configure = cmake -S . -B "$(BUILD)" --log-level=WARNING $(first_flags) $(CMAKE_FLAGS)
+# A new build directory starts without tests; the targets that need them turn them on.
+first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_TESTS=OFF)
+configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all demo check bench lint install package clean
+.PHONY: all product demo check bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
 all:
 	@scripts/require build
 	@$(configure)
+	@$(compile) --target programs
+
+# Only what is installed.
+product:
+	@scripts/require build
+	@$(configure)
 	@$(compile) --target product
 
-demo: all
+demo: product
 	@scripts/require demo
 	@scripts/demo "$(BUILD)"
 
 check:
 	@scripts/require build check
-	@$(configure) -DLUCIDGC_TESTS=ON -DLUCIDGC_BENCHMARKS=ON
+	@$(configure) -DLUCIDGC_TESTS=ON
 	@$(compile)
 	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 
 bench:
-	@scripts/require build bench
-	@$(configure) -DLUCIDGC_BENCHMARKS=ON
-	@$(compile)
+	@scripts/require build bench java
+	@$(configure)
+	@$(compile) --target programs
 	@bench/run "$(BUILD)"
 
 lint:
 	@scripts/require build check bench lint
-	@$(configure) -DLUCIDGC_TESTS=ON -DLUCIDGC_BENCHMARKS=ON
+	@$(configure) -DLUCIDGC_TESTS=ON
 	@scripts/lint "$(BUILD)"
 
 # Not every shell expands the tilde in PREFIX=~/folder.
-install: all
+install: product
 	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
-package: all
+package: product
 	@scripts/require package
 	@cd "$(BUILD)" && cpack
 

@@ -1,25 +1,39 @@
-# libgc.a (target "archive") and bdw-gc.pc, for programs that choose lucidgc when they are linked.
+# The static libraries: liblucidgc.a (target "lucidgc::static"), and libgc.a with its bdw-gc.pc.
 
-set(library_folder ${PROJECT_BINARY_DIR}/lib/lucidgc)
+# Hidden visibility means nothing to a static link. So the engine and a door become one object, in which the
+# hidden names can be made local and cannot clash with a program's. Section groups are dissolved because the
+# final link may discard a group, and a local name cannot follow it to the copy that is kept.
+function(lucidgc_add_archive target name folder door)
+    set(partial_link_options -r -nostdlib -Wl,--force-group-allocation)
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        # Machine code even from link-time optimised objects, whose names objcopy cannot change.
+        list(APPEND partial_link_options -flinker-output=nolto-rel)
+    endif()
+    set(engine lucidgc_engine)
+    # For a library.cmake whose object libraries have no prefix.
+    if(NOT TARGET lucidgc_engine)
+        set(engine engine)
+        string(REPLACE lucidgc_ "" door ${door})
+    endif()
+    set(parts $<TARGET_OBJECTS:${engine}> $<TARGET_OBJECTS:${door}>)
+    set(whole ${PROJECT_BINARY_DIR}/${name}.o)
+    add_custom_command(
+        OUTPUT ${whole}
+        COMMAND ${CMAKE_C_COMPILER} ${partial_link_options} -o ${whole} ${parts}
+        COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole}
+        DEPENDS ${engine} ${door} ${parts}
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_library(${target} STATIC ${whole})
+    set_target_properties(${target} PROPERTIES
+        LINKER_LANGUAGE C OUTPUT_NAME ${name} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endfunction()
 
-# Hidden visibility means nothing to a static link. So the engine becomes one object, in which the hidden
-# names can be made local and cannot clash with a program's. Section groups are dissolved because the final
-# link may discard a group, and a local name cannot follow it to the copy that is kept.
-set(partial_link_options -r -nostdlib -Wl,--force-group-allocation)
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    # Machine code even from link-time optimised objects, whose names objcopy cannot change.
-    list(APPEND partial_link_options -flinker-output=nolto-rel)
+lucidgc_add_archive(lucidgc_static lucidgc lib lucidgc_precise_door)
+add_library(lucidgc::static ALIAS lucidgc_static)
+target_include_directories(lucidgc_static INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+
+if(LUCIDGC_DROP_IN)
+    lucidgc_add_archive(gc_static gc lib/lucidgc lucidgc_boehm_door)
+    configure_file(${CMAKE_CURRENT_LIST_DIR}/bdw-gc.pc ${PROJECT_BINARY_DIR}/lib/lucidgc/bdw-gc.pc COPYONLY)
 endif()
-
-add_custom_command(
-    OUTPUT ${library_folder}/libgc.a
-    COMMAND ${CMAKE_C_COMPILER} ${partial_link_options} -o lucidgc.o $<TARGET_OBJECTS:engine>
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden lucidgc.o
-    COMMAND ${CMAKE_AR} rcsD ${library_folder}/libgc.a lucidgc.o
-    DEPENDS engine $<TARGET_OBJECTS:engine>
-    BYPRODUCTS lucidgc.o
-    COMMENT "Linking C static library lib/lucidgc/libgc.a"
-    COMMAND_EXPAND_LISTS VERBATIM)
-add_custom_target(archive ALL DEPENDS ${library_folder}/libgc.a)
-
-configure_file(${CMAKE_CURRENT_LIST_DIR}/bdw-gc.pc ${library_folder}/bdw-gc.pc COPYONLY)

@@ -8,12 +8,17 @@ from pathlib import Path
 from command_case import BUILD, CommandCase
 
 LIBRARY_FILES = {"libgc.so.1", "libgc.so", "libgc.a", "bdw-gc.pc"}
+PRECISE_FILES = ("include/lucidgc/lucidgc.h", "lib/liblucidgc.so", "lib/liblucidgc.so.0", "lib/liblucidgc.a",
+                 "lib/pkgconfig/lucidgc.pc", "lib/cmake/lucidgc/lucidgcConfig.cmake")
 
 
 class TreeCase(CommandCase):
     def assert_works_and_keeps_to_itself(self, tree: Path) -> None:
-        self.assertEqual({path.name for path in tree.iterdir()}, {"bin", "lib", "share"})
-        self.assertEqual([path.name for path in (tree / "lib").iterdir()], ["lucidgc"])
+        self.assertEqual({path.name for path in tree.iterdir()}, {"bin", "include", "lib", "share"})
+        self.assertEqual([path for path in (tree / "lib").rglob("*")
+                          if "lucidgc" not in str(path.relative_to(tree)) and not path.is_dir()], [])
+        for name in PRECISE_FILES:
+            self.assertTrue((tree / name).is_file(), name)
         self.assertEqual({path.name for path in (tree / "lib/lucidgc").iterdir()}, LIBRARY_FILES)
         self.assertTrue((tree / "share/man/man1/lucidgc.1").is_file())
         link = self.folder / "link"
