@@ -15,6 +15,10 @@ function(add_benchmark_variant variant library)
     endforeach()
 endfunction()
 
+add_benchmark_variant(lgc lucidgc::lucidgc)
+# Otherwise two slots of a frame are read with one load, which must wait for both stores to reach the cache.
+target_compile_options(gcbench-lgc PRIVATE -fno-tree-slp-vectorize)
+
 # These link to the system's libgc.so.1, so that the very same binary runs on ours through LD_LIBRARY_PATH.
 if(BENCH_BOEHM_LIBRARY)
     add_benchmark_variant(boehm ${BENCH_BOEHM_LIBRARY})

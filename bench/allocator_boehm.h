@@ -2,6 +2,8 @@
 #ifndef BENCH_ALLOCATOR_BOEHM_H
 #define BENCH_ALLOCATOR_BOEHM_H
 
+#include "imprecise.h"
+
 #define GC_THREADS
 #include <gc/gc.h>
 #include <stdbool.h>
@@ -26,12 +28,13 @@ static inline int allocator_join_thread(pthread_t thread)
     return GC_pthread_join(thread, NULL);
 }
 
-static inline void *allocator_allocate(size_t size_bytes)
+static inline void *allocator_allocate(UNUSED struct mutator mutator, UNUSED unsigned type, size_t size_bytes)
 {
     return GC_malloc(size_bytes);
 }
 
-static inline void *allocator_allocate_pointer_free(size_t size_bytes)
+static inline void *allocator_allocate_pointer_free(UNUSED struct mutator mutator, UNUSED unsigned type,
+                                                    size_t size_bytes)
 {
     return GC_malloc_atomic(size_bytes);
 }

@@ -2,6 +2,8 @@
 #ifndef BENCH_ALLOCATOR_MIMALLOC_H
 #define BENCH_ALLOCATOR_MIMALLOC_H
 
+#include "imprecise.h"
+
 #include <mimalloc.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -22,12 +24,13 @@ static inline int allocator_join_thread(pthread_t thread)
     return pthread_join(thread, NULL);
 }
 
-static inline void *allocator_allocate(size_t size_bytes)
+static inline void *allocator_allocate(UNUSED struct mutator mutator, UNUSED unsigned type, size_t size_bytes)
 {
     return mi_malloc(size_bytes);
 }
 
-static inline void *allocator_allocate_pointer_free(size_t size_bytes)
+static inline void *allocator_allocate_pointer_free(UNUSED struct mutator mutator, UNUSED unsigned type,
+                                                    size_t size_bytes)
 {
     return mi_malloc(size_bytes);
 }

@@ -28,11 +28,28 @@ enum {
 static const uint16_t SIZE_LIMITS_BYTES[] = {32, 32, 32, 32,  32,  32,  64,  64,
                                              64, 64, 64, 128, 128, 128, 256, 1024};
 
+enum type {
+    OBJECT,
+    SHELF,
+    TYPE_COUNT,
+};
+
 struct object {
+    struct header header;
     struct object *next;
     /* Random bits that decide the size, the last byte and whether the object is freed explicitly. */
     uint64_t stamp;
     unsigned char payload[];
+};
+
+struct shelf {
+    struct header header;
+    struct object *parcels[SHELF_PARCEL_COUNT];
+};
+
+static const struct layout layouts[TYPE_COUNT] = {
+    [OBJECT] = {"object", sizeof(struct object), offsetof(struct object, next), .pointer_count = 1},
+    [SHELF] = {"shelf", offsetof(struct shelf, parcels), .elements_are_pointers = true},
 };
 
 /* Whoever takes a parcel out owns it; the exchange publishes the contents of the one put in. */
@@ -60,7 +77,7 @@ static size_t object_bytes(uint64_t stamp)
 {
     size_t choice_count = sizeof SIZE_LIMITS_BYTES / sizeof SIZE_LIMITS_BYTES[0];
     size_t limit_bytes = SIZE_LIMITS_BYTES[(stamp >> 8) % choice_count];
-    return limit_bytes - ((stamp >> 16) & (limit_bytes / 2 - 1));
+    return sizeof(struct header) + limit_bytes - ((stamp >> 16) & (limit_bytes / 2 - 1));
 }
 
 static bool is_freed_explicitly(uint64_t stamp)
@@ -73,17 +90,24 @@ static unsigned char *last_byte(struct object *object)
     return &object->payload[object_bytes(object->stamp) - sizeof *object - 1];
 }
 
-static struct object *build_parcel(uint64_t *random_state)
+/* Adds the parcel's stamps to `issued_sum`. */
+static struct object *build_parcel(struct mutator mutator, uint64_t *random_state, uint64_t *issued_sum)
 {
     struct object *parcel = NULL;
+    struct frame frame;
+    allocator_push(mutator, &frame, &parcel, 1);
+    uint64_t sum = 0;
     for (unsigned count = 0; count < PARCEL_OBJECT_COUNT; count++) {
         uint64_t stamp = next_random(random_state);
-        struct object *object = require_memory(allocator_allocate(object_bytes(stamp)));
+        sum += stamp;
+        struct object *object = require_memory(allocator_allocate(mutator, OBJECT, object_bytes(stamp)));
         object->next = parcel;
         object->stamp = stamp;
         *last_byte(object) = (unsigned char)stamp;
         parcel = object;
     }
+    allocator_pop(mutator, &frame);
+    *issued_sum += sum;
     return parcel;
 }
 
@@ -105,29 +129,36 @@ static uint64_t retire_parcel(struct object *parcel)
     return checksum;
 }
 
-static uint64_t work(const struct worker *worker)
+static struct result work(struct mutator mutator, const struct worker *worker)
 {
     uint64_t random_state = random_seed(worker->index);
-    struct object **shelf = require_memory(allocator_allocate(SHELF_PARCEL_COUNT * sizeof(struct object *)));
-    for (unsigned slot = 0; slot < SHELF_PARCEL_COUNT; slot++)
-        shelf[slot] = build_parcel(&random_state);
+    uint64_t issued_sum = 0;
+    struct shelf *shelf = require_memory(allocator_allocate(mutator, SHELF, sizeof *shelf));
+    struct frame frame;
+    allocator_push(mutator, &frame, &shelf, 1);
+    for (unsigned slot = 0; slot < SHELF_PARCEL_COUNT; slot++) {
+        struct object *parcel = build_parcel(mutator, &random_state, &issued_sum);
+        allocator_store(mutator, shelf, &shelf->parcels[slot], parcel);
+    }
 
     uint64_t checksum = 0;
     for (unsigned step = 0; step < PARCELS_PER_THREAD; step++) {
         struct mailbox *mailbox = &mailboxes[next_random(&random_state) % MAILBOX_COUNT];
-        struct object *parcel = atomic_exchange(&mailbox->parcel, build_parcel(&random_state));
+        struct object *parcel =
+            atomic_exchange(&mailbox->parcel, build_parcel(mutator, &random_state, &issued_sum));
         if (step % SHELVING_PERIOD == 0) {
-            struct object **slot = &shelf[next_random(&random_state) % SHELF_PARCEL_COUNT];
+            struct object **slot = &shelf->parcels[next_random(&random_state) % SHELF_PARCEL_COUNT];
             struct object *older = *slot;
-            *slot = parcel;
+            allocator_store(mutator, shelf, slot, parcel);
             parcel = older;
         }
         checksum += retire_parcel(parcel);
     }
 
     for (unsigned slot = 0; slot < SHELF_PARCEL_COUNT; slot++)
-        checksum += retire_parcel(shelf[slot]);
-    return checksum;
+        checksum += retire_parcel(shelf->parcels[slot]);
+    allocator_pop(mutator, &frame);
+    return (struct result){checksum, issued_sum};
 }
 
 static uint64_t empty_mailboxes(void)
@@ -150,8 +181,12 @@ static size_t mean_parcel_bytes(void)
 int main(int argument_count, char **arguments)
 {
     struct benchmark churn = {
-        .live_bytes = (SHELF_PARCEL_COUNT + MAILBOX_COUNT) * mean_parcel_bytes() +
-                      cell_bytes(SHELF_PARCEL_COUNT * sizeof(struct object *)),
+        .live_bytes =
+            (SHELF_PARCEL_COUNT + MAILBOX_COUNT) * mean_parcel_bytes() + cell_bytes(sizeof(struct shelf)),
+        .layouts = layouts,
+        .layout_count = TYPE_COUNT,
+        .globals = mailboxes,
+        .globals_bytes = sizeof mailboxes,
         .work = work,
         .finish = empty_mailboxes,
     };

@@ -11,6 +11,7 @@ enum {
     MAX_HEAP_MULTIPLE = 100,
     /* Boehm grows by whole pages and refuses a step past the maximum. No page size in use is larger. */
     HEAP_STEP_BYTES = 64 * 1024,
+    DEFAULT_HEAP_MULTIPLE = 3,
     EXIT_USAGE = 2,
 };
 
@@ -19,12 +20,12 @@ struct settings {
     unsigned thread_count;
 };
 
-/* Its thread alone writes the checksum, which is read after the join. */
+/* Its thread alone writes the result, which is read after the join. */
 struct job {
     const struct benchmark *benchmark;
     struct worker worker;
     pthread_t thread;
-    uint64_t checksum;
+    struct result result;
 };
 
 void harness_fail(const char *reason)
@@ -35,26 +36,56 @@ void harness_fail(const char *reason)
 
 static bool parse_settings(int argument_count, char **arguments, struct settings *settings)
 {
-    if (argument_count != 3)
+    if (argument_count > 3)
         return false;
-    char *multiple_end = NULL;
-    char *threads_end = NULL;
-    double heap_multiple = strtod(arguments[1], &multiple_end);
-    long thread_count = strtol(arguments[2], &threads_end, 10);
+    char *multiple_end = "";
+    char *threads_end = "";
+    double heap_multiple = argument_count > 1 ? strtod(arguments[1], &multiple_end) : DEFAULT_HEAP_MULTIPLE;
+    long thread_count = argument_count > 2 ? strtol(arguments[2], &threads_end, 10) : 1;
     *settings = (struct settings){.heap_multiple = heap_multiple, .thread_count = (unsigned)thread_count};
     return *multiple_end == '\0' && heap_multiple >= 1 && heap_multiple <= MAX_HEAP_MULTIPLE &&
            *threads_end == '\0' && thread_count >= 1 && thread_count <= MAX_THREADS;
 }
 
+static struct mutator attach(void)
+{
+    struct mutator mutator;
+    if (!allocator_attach(&mutator))
+        harness_fail("cannot attach a thread");
+    return mutator;
+}
+
+static void describe(const struct benchmark *benchmark)
+{
+    struct mutator mutator = attach();
+    for (unsigned type = 0; type < benchmark->layout_count; type++)
+        if (!allocator_define(mutator, type, &benchmark->layouts[type]))
+            harness_fail("cannot define a type");
+    if (benchmark->globals && !allocator_add_globals(mutator, benchmark->globals, benchmark->globals_bytes))
+        harness_fail("cannot add the global roots");
+    allocator_detach(mutator);
+}
+
 static void *run_job(void *argument)
 {
     struct job *job = argument;
-    job->checksum = job->benchmark->work(&job->worker);
+    struct mutator mutator = attach();
+    job->result = job->benchmark->work(mutator, &job->worker);
+    allocator_detach(mutator);
     return NULL;
 }
 
+static uint64_t finish(const struct benchmark *benchmark)
+{
+    struct mutator mutator = attach();
+    uint64_t checksum = benchmark->finish();
+    allocator_detach(mutator);
+    return checksum;
+}
+
 /* The main thread takes the first job, so that a run with one thread is a single-threaded program. */
-static uint64_t run_jobs(const struct benchmark *benchmark, unsigned thread_count, size_t heap_share_bytes)
+static struct result run_jobs(const struct benchmark *benchmark, unsigned thread_count,
+                              size_t heap_share_bytes)
 {
     static struct job jobs[MAX_THREADS];
     for (unsigned index = 0; index < thread_count; index++) {
@@ -65,13 +96,14 @@ static uint64_t run_jobs(const struct benchmark *benchmark, unsigned thread_coun
     }
     run_job(&jobs[0]);
 
-    uint64_t checksum = 0;
+    struct result total = {0};
     for (unsigned index = 0; index < thread_count; index++) {
         if (index > 0 && allocator_join_thread(jobs[index].thread) != 0)
             harness_fail("cannot join a thread");
-        checksum += jobs[index].checksum;
+        total.checksum += jobs[index].result.checksum;
+        total.expected_checksum += jobs[index].result.expected_checksum;
     }
-    return checksum;
+    return total;
 }
 
 int harness_run(const struct benchmark *benchmark, int argument_count, char **arguments)
@@ -79,8 +111,9 @@ int harness_run(const struct benchmark *benchmark, int argument_count, char **ar
     struct settings settings;
     if (!parse_settings(argument_count, arguments, &settings)) {
         fprintf(stderr,
-                "usage: %s HEAP_MULTIPLE THREADS\nThe multiple is 1 to %d, the threads are 1 to %d.\n",
-                program_invocation_short_name, MAX_HEAP_MULTIPLE, MAX_THREADS);
+                "usage: %s [HEAP_MULTIPLE [THREADS]]\n"
+                "The multiple is 1 to %d, by default %d. The threads are 1, the default, to %d.\n",
+                program_invocation_short_name, MAX_HEAP_MULTIPLE, DEFAULT_HEAP_MULTIPLE, MAX_THREADS);
         return EXIT_USAGE;
     }
 
@@ -90,11 +123,14 @@ int harness_run(const struct benchmark *benchmark, int argument_count, char **ar
     if (!allocator_start(heap_limit_bytes))
         harness_fail("the collector cannot provide the heap; try a smaller multiple or fewer threads");
 
-    uint64_t checksum = run_jobs(benchmark, settings.thread_count, heap_share_bytes);
+    describe(benchmark);
+    struct result result = run_jobs(benchmark, settings.thread_count, heap_share_bytes);
     if (benchmark->finish)
-        checksum += benchmark->finish();
+        result.checksum += finish(benchmark);
+    if (result.checksum != result.expected_checksum)
+        harness_fail("the checksum is wrong");
 
-    printf("checksum=%" PRIu64 " heap_limit_bytes=%zu heap_bytes=%zu collections=%zu\n", checksum,
+    printf("checksum=%" PRIu64 " heap_limit_bytes=%zu heap_bytes=%zu collections=%zu\n", result.checksum,
            heap_limit_bytes, allocator_heap_bytes(), allocator_collection_count());
     return EXIT_SUCCESS;
 }

@@ -12,11 +12,23 @@ struct worker {
     size_t heap_share_bytes;
 };
 
+/* A run's figures are the sums of its parts', and must be equal. */
+struct result {
+    uint64_t checksum;          /* from what the objects hold */
+    uint64_t expected_checksum; /* without reading any object */
+};
+
 struct benchmark {
     /* The most that one thread keeps reachable, counted with cell_bytes(). */
     size_t live_bytes;
-    /* Does one thread's work and returns its checksum. The run's checksum is the sum of these. */
-    uint64_t (*work)(const struct worker *worker);
+    /* Indexed by type. */
+    const struct layout *layouts;
+    unsigned layout_count;
+    /* Optional: pointers that the threads share. */
+    void *globals;
+    size_t globals_bytes;
+    /* Does one thread's work. */
+    struct result (*work)(struct mutator mutator, const struct worker *worker);
     /* Optional: runs after the last thread has ended, and adds to the checksum. */
     uint64_t (*finish)(void);
 };
@@ -26,11 +38,12 @@ int harness_run(const struct benchmark *benchmark, int argument_count, char **ar
 
 _Noreturn void harness_fail(const char *reason);
 
-/* What a request takes in a Boehm heap: one byte more, for pointers past its end, in whole granules. */
-static inline size_t cell_bytes(size_t request_bytes)
+/* What an object takes in a Boehm heap: no header, but one byte more, for pointers past its end, in whole
+ * granules. So every collector gets the same heap. */
+static inline size_t cell_bytes(size_t object_bytes)
 {
     const size_t granule_bytes = 16;
-    return (request_bytes / granule_bytes + 1) * granule_bytes;
+    return ((object_bytes - sizeof(struct header)) / granule_bytes + 1) * granule_bytes;
 }
 
 static inline void *require_memory(void *object)
@@ -46,10 +59,10 @@ static inline void escape(const void *object)
     __asm__ volatile("" : : "r"(object) : "memory");
 }
 
-/* An FNV-1a step over a whole word: the result depends on every value and on their order. */
-static inline uint64_t checksum_add(uint64_t checksum, uint64_t value)
+/* 1 + 2 + ... + count */
+static inline uint64_t sum_up_to(uint64_t count)
 {
-    return (checksum ^ value) * UINT64_C(0x100000001b3);
+    return count * (count + 1) / 2;
 }
 
 #endif
