@@ -20,6 +20,12 @@
 
 #include "base.h"
 
+typedef enum lgc_barrier {
+    LGC_BARRIER_NONE = 0,
+    LGC_BARRIER_CHECKED = 1, /* what lgc_store does; it serves every policy */
+    LGC_BARRIER_CARD = 2,    /* an unconditional card mark */
+} lgc_barrier;
+
 typedef struct lgc_jit_info {
     /* An lgc_barrier: the cheapest that the policy can work with, of those in lgc_setup. */
     unsigned barrier;

@@ -26,7 +26,7 @@ LGC_API void *lgc_alloc_slow(lgc_thread *thread, lgc_type type, size_t bytes);
 LGC_API void lgc_store_slow(lgc_thread *thread, void *object, void *slot, const void *value);
 
 /* A new object of `bytes`, header and elements included, and all zero after the header. NULL if memory has
- * run out. Until the thread's next safepoint its fields may be set with plain stores. A safepoint. */
+ * run out. Whatever its size, its fields take plain stores until the thread's next safepoint. A safepoint. */
 LGC_INLINE void *lgc_alloc(lgc_thread *thread, lgc_type type, size_t bytes)
 {
     if (LGC_UNLIKELY(bytes > (size_t)LGC_LARGEST_INLINE_BYTES))
@@ -49,7 +49,8 @@ LGC_INLINE void *lgc_alloc(lgc_thread *thread, lgc_type type, size_t bytes)
 }
 
 /* Stores a value in the field at `slot`, which lies in `object`. This is the write barrier: every store to
- * a reference field of an object that is not new goes through it, whatever the value. */
+ * a reference field of an object that is not new goes through it, whatever the value.
+ * If getting the value allocates, do that first: C may evaluate `object` and `slot` before they move. */
 LGC_INLINE void lgc_store(lgc_thread *thread, void *object, void *slot, const void *value)
 {
     if (LGC_UNLIKELY(((const lgc_header *)object)->bits & thread->barrier_mask) &&
@@ -59,7 +60,7 @@ LGC_INLINE void lgc_store(lgc_thread *thread, void *object, void *slot, const vo
         __atomic_store_n(&((lgc_header *)slot)->bits, (uintptr_t)value, __ATOMIC_RELEASE);
 }
 
-/* The same for `count` fields side by side. The values to copy may overlap them. */
+/* The same for `count` fields side by side. The values to copy may lie anywhere, and overlap them. */
 LGC_API void lgc_copy(lgc_thread *thread, void *object, void *slots, const void *values, size_t count);
 LGC_API void lgc_fill(lgc_thread *thread, void *object, void *slots, const void *value, size_t count);
 
@@ -76,7 +77,7 @@ LGC_INLINE lgc_type lgc_type_of(const void *object)
     return (lgc_type)(((const lgc_header *)object)->bits >> LGC_TYPE_SHIFT);
 }
 
-/* Eight bits of the header for the runtime's own use, zero at first. */
+/* Eight bits of the header for the runtime's own use, zero at first. They move with the object. */
 LGC_INLINE uint8_t lgc_tag(const void *object)
 {
     return ((const uint8_t *)object)[LGC_TAG_OFFSET];
@@ -87,7 +88,8 @@ LGC_INLINE void lgc_set_tag(void *object, uint8_t tag)
     ((uint8_t *)object)[LGC_TAG_OFFSET] = tag;
 }
 
-/* A well-mixed number that stays the same for the object's life. Two objects may have the same. */
+/* A well-mixed number that stays the same for the object's life. Two objects may have the same.
+ * It is no safepoint. */
 LGC_API uint64_t lgc_hash(lgc_thread *thread, void *object);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef LUCIDGC_START_H
 #define LUCIDGC_START_H
 
-#include "base.h"
+#include "jit.h"
 
 /* An *object* is the address of an object's header. A *value* is what a root or a reference field holds:
  * an object, with a tag if the runtime uses tags, or any other word, which the collector leaves alone.
@@ -17,13 +17,6 @@ typedef struct lgc_tagging {
     uint64_t high_tag;
     uint64_t ignored_high_bits;
 } lgc_tagging;
-
-/* The write barriers that generated code may have to contain; jit.h spells each out. */
-typedef enum lgc_barrier {
-    LGC_BARRIER_NONE = 0,
-    LGC_BARRIER_CHECKED = 1, /* what lgc_store does; it serves every policy */
-    LGC_BARRIER_CARD = 2,    /* an unconditional card mark */
-} lgc_barrier;
 
 typedef struct lgc_setup {
     /* The runtime's own defaults, such as "max-heap=2g", or NULL. LUCIDGC_OPTIONS overrides them. */

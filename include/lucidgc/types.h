@@ -39,8 +39,8 @@ LGC_API void lgc_visit(lgc_visitor *visitor, void *slots, size_t count);
 typedef struct lgc_loader lgc_loader;
 
 /* An object is `bytes` of fixed part, header included, and then as many elements as it was given room
- * for. A type without fields, element fields and a callback is pointer-free. The library copies the
- * names and the lists. */
+ * for; the collector goes by its size, so keep the exact length in a field. A type without fields, element
+ * fields and a callback is pointer-free. The library copies the names and the lists. */
 typedef struct lgc_type_info {
     const char *name;
     size_t bytes;

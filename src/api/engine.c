@@ -1,84 +1,107 @@
 #include "api/engine.h"
 
+#include "api/calls.h"
+#include "heap/pools.h"
 #include "observe/log.h"
-#include "options/options.h"
-#include "os/output.h"
-#include "os/tls.h"
-#include "policy/collector.h"
+#include "policy/allocate.h"
+#include "policy/pace.h"
 #include "policy/sizing.h"
 #include "trace/helpers.h"
 #include "trace/world.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-/* What shells use for a wrong command line. */
-enum {
-    BAD_OPTIONS_STATUS = 2
-};
+struct engine engine;
 
 /* Guarded by the collector lock. */
 static unsigned fork_depth;
 static bool was_busy_before_fork;
 
-/* Exit handlers could call a collector that does not exist. */
-#define REFUSE_TO_START(...)                                                                                 \
-    do {                                                                                                     \
-        os_print(OS_STANDARD_ERROR, "lucidgc: " __VA_ARGS__);                                                \
-        _exit(BAD_OPTIONS_STATUS);                                                                           \
-    } while (0)
-
-/* Static, because the first call may come on a small stack. */
-static const struct options *read_options(void)
+bool engine_parse_options(struct options *options, const char *before, const char *after, lgc_error *error)
 {
-    static struct options options;
-    static struct options_error error;
-    const char *text = secure_getenv("LUCIDGC_OPTIONS");
-    if (text && !(options_parse(&options, text, &error) && options_check(&options, &error)))
-        REFUSE_TO_START("%s\n", error.message);
-    return &options;
+    /* Static, because the first call may come on a small stack. */
+    static struct options_error fault;
+    const char *texts[] = {before, secure_getenv("LUCIDGC_OPTIONS"), after};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        if (texts[i] && !options_parse(options, texts[i], &fault))
+            return refuse_call(error, "%s", fault.message);
+    return options_check(options, &fault) || refuse_call(error, "%s", fault.message);
 }
 
-static void apply_options(const struct options *options)
+bool engine_read_options(const char *defaults, lgc_error *error)
 {
-    if (options->policy == POLICY_NOGC)
-        collector.policy = &nogc_policy;
+    memset(&engine.options, 0, sizeof engine.options);
+    return engine_parse_options(&engine.options, defaults, NULL, error);
+}
+
+void engine_apply_changeable_options(void)
+{
+    const struct options *options = &engine.options;
     if (options->gc_threads)
         collector.markers = options->gc_threads;
+    collector.fixed_team = options->dynamic_threads == SWITCH_DEFAULT
+                               ? collector.markers != 0
+                               : options->dynamic_threads == SWITCH_OFF;
+    collector.ignores_explicit_cycles = options->explicit_gc == SWITCH_OFF;
+    pace.wanted_ratio = options->gc_time_ratio;
+    sizing_rules.user_max_bytes = options->max_heap_bytes;
+    sizing_rules.soft_max_bytes = round_down(options->softmx_bytes, BLOCK_BYTES);
+}
+
+bool engine_open_log(const struct options *options, lgc_error *error)
+{
+    int fault = options->log_path[0] ? log_start(options->log_path) : 0;
+    return !fault ||
+           refuse_call(error, "cannot open the log \"%s\": %s", options->log_path, strerrordesc_np(fault));
+}
+
+static void apply_fixed_options(bool precise)
+{
+    const struct options *options = &engine.options;
     collector.verify = options->verify;
     collector.collect_every_bytes = options->collect_every_bytes;
     if (options->collect_every_bytes)
         heap_settings.window_bytes = min_size(heap_settings.window_bytes, options->collect_every_bytes);
+    allocate_review_chores();
     heap_settings.poison = options->poison;
-    sizing_rules.user_max_bytes = options->max_heap_bytes;
-    sizing_rules.soft_max_bytes = options->softmx_bytes;
-    int error = options->log_path[0] ? log_start(options->log_path) : 0;
-    if (error)
-        REFUSE_TO_START("cannot open the log \"%s\": %s\n", options->log_path, strerrordesc_np(error));
+    large_area.keeps_free_blocks =
+        collector.policy->collect &&
+        (options->large_object_area == SWITCH_DEFAULT ? precise : options->large_object_area == SWITCH_ON);
+    pools_init(collector.policy->scavenge != NULL, options->single_pool);
 }
 
-void engine_prepare(void)
+static bool make_initial_heap(lgc_error *error)
 {
-    os_tls_init();
+    const struct options *options = &engine.options;
+    size_t bytes = options->initial_heap_bytes ?: options->min_heap_bytes;
+    sizing_init();
+    if (bytes && !sizing_raise_floor(min_size(bytes, sizing_max_bytes())))
+        return refuse_call(error, "initial-heap is %zu MB, which the system refuses; try less", bytes / MIB);
+    sizing_rules.later_floor_bytes = options->min_heap_bytes < bytes ? options->min_heap_bytes : 0;
+    engine.initial_heap_bytes = max_size(sizing_rules.floor_bytes, heap_summary().capacity_bytes);
+    return true;
 }
 
-void engine_start(bool executable_heap)
+bool engine_start(const struct policy *policy, struct space_needs needs, lgc_error *error)
 {
-    const struct options *options = read_options();
     events_init();
-    apply_options(options);
-    size_classes_init();
-    if (!space_init(executable_heap) || !collector_init())
+    engine_apply_changeable_options();
+    if (!space.base && !(space_init(needs) && collector_init()))
         os_fatal("cannot start: the system has no addresses left for a heap");
+    if (!engine_open_log(&engine.options, error))
+        return false;
+    if (!make_initial_heap(error)) {
+        log_stop();
+        return false;
+    }
+    collector.policy = policy;
+    apply_fixed_options(needs.precise);
+    size_classes_init();
     mutators_init();
     world_init();
-    sizing_init();
-    if (options->initial_heap_bytes &&
-        !sizing_raise_floor(min_size(options->initial_heap_bytes, sizing_max_bytes())))
-        REFUSE_TO_START("initial-heap is %zu MB, which the system refuses; try less\n",
-                        options->initial_heap_bytes / MIB);
     if (pthread_atfork(engine_before_fork, engine_after_fork_in_parent, engine_after_fork_in_child) != 0)
         os_fatal("cannot start: no memory to prepare for fork");
+    return true;
 }
 
 void engine_before_fork(void)

@@ -3,6 +3,7 @@
 #include "boehm/messages.h"
 #include "os/output.h"
 #include "policy/allocate.h"
+#include "policy/sampling.h"
 #include "policy/sizing.h"
 
 #include <errno.h>
@@ -22,8 +23,10 @@ DEFINE_LOCKED_ACCESSORS(oom_fn, GC_oom_func, GC_oom_fn)
 void allocation_set_extra_bytes(size_t extra_bytes)
 {
     door.extra_bytes = extra_bytes;
+    door.sees_every_object = sampling_sees_sizes_up_to(LARGEST_SMALL_BYTES);
     for (size_t bytes = 0; bytes < TABULATED_REQUEST_BYTES; bytes++)
-        size_class_by_request[bytes] = (uint8_t)size_class_of(bytes + extra_bytes);
+        size_class_by_request[bytes] =
+            door.sees_every_object ? BINS_PER_KIND - 1 : (uint8_t)size_class_of(bytes + extra_bytes);
 }
 
 void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind)
@@ -31,7 +34,7 @@ void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind)
     struct mutator *self = door_try_enter();
     void *object = NULL;
     if (LIKELY(self))
-        allocate(self, &(struct request){kind, bytes, alignment, false, &object});
+        allocate(self, &(struct request){kind, bytes, alignment, false, &object, NULL});
     return object;
 }
 

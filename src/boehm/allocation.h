@@ -10,7 +10,7 @@ enum {
     TABULATED_REQUEST_BYTES = 1024
 };
 
-/* Counts door.extra_bytes in. */
+/* Counts door.extra_bytes in. While every object must be seen, it names a bin that is always empty. */
 INTERNAL uint8_t size_class_by_request[TABULATED_REQUEST_BYTES];
 
 void allocation_set_extra_bytes(size_t extra_bytes);
@@ -23,7 +23,7 @@ ALWAYS_INLINE void *allocation_try(size_t bytes, unsigned kind)
 {
     struct mutator *self = current_mutator;
     void *object;
-    if (LIKELY(bytes <= LARGEST_SMALL_BYTES && self &&
+    if (LIKELY(bytes <= LARGEST_SMALL_BYTES && self && !door.sees_every_object &&
                bin_take(&self->allocator.bins[kind][size_class_of(bytes)], &object)))
         return object;
     return allocation_try_slowly(bytes, GRANULE_BYTES, kind);

@@ -44,7 +44,8 @@ static int collect(enum cycle_cause cause, GC_stop_func stop)
 {
     door_enter();
     GC_clear_stack(NULL);
-    return collector_collect(cause, stop);
+    return collector_collect(
+        (struct cycle_order){.cause = cause, .reason = "requested", .should_abandon = stop});
 }
 
 void GC_gcollect(void)

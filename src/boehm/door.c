@@ -1,5 +1,6 @@
 #include "boehm/door.h"
 
+#include "api/calls.h"
 #include "api/engine.h"
 #include "boehm/allocation.h"
 #include "boehm/environment.h"
@@ -9,11 +10,18 @@
 #include "boehm/notifications.h"
 #include "boehm/pthreads.h"
 #include "os/output.h"
+#include "os/tls.h"
 #include "policy/collector.h"
 #include "policy/sizing.h"
 #include "trace/roots.h"
 
 #include <errno.h>
+#include <unistd.h>
+
+/* What shells use for a wrong command line. */
+enum {
+    BAD_OPTIONS_STATUS = 2
+};
 
 struct door door;
 
@@ -58,13 +66,31 @@ static void attach_first_thread(void)
     self->announced_stack_end = &GC_stackbottom;
 }
 
+/* Exit handlers could call a collector that does not exist, so a refusal does not run them. */
+static void start_engine(void)
+{
+    /* Static, because the first call may come on a small stack. */
+    static lgc_error error;
+    if (engine_read_options(NULL, &error)) {
+        if (engine.options.policy == POLICY_GENCON)
+            refuse_call(&error,
+                        "policy \"gencon\" is not available to a program that uses Boehm's interface, "
+                        "which has no write barrier; try optthruput or nogc");
+        else if (engine_start(engine.options.policy == POLICY_NOGC ? &nogc_policy : &optthruput_policy,
+                              (struct space_needs){.executable = door.executable_heap}, &error))
+            return;
+    }
+    os_print(OS_STANDARD_ERROR, "lucidgc: %s\n", error.message);
+    _exit(BAD_OPTIONS_STATUS);
+}
+
 static void start(void)
 {
     os_set_fatal_reporter(messages_report_fatal);
     environment_read();
     add_standard_kinds();
     notifications_start();
-    engine_start(door.executable_heap);
+    start_engine();
     GC_least_plausible_heap_addr = space.base;
     GC_greatest_plausible_heap_addr = space.base + space.largest_bytes;
     door.checks_every_free = collector.verify || heap_settings.poison;
@@ -86,7 +112,8 @@ void GC_init(void)
     if (__atomic_load_n(&door.started, __ATOMIC_ACQUIRE))
         return;
     int saved_errno = errno;
-    engine_prepare();
+    /* Without the collector lock, because it takes the loader's. */
+    os_tls_init();
     collector_lock();
     /* A callback may come back here while the start is under way. */
     if (!kinds.count)

@@ -13,6 +13,7 @@ struct door {
     bool has_procedures;    /* it has mark procedures of its own */
     size_t extra_bytes;     /* added to each request, so that a pointer past the end keeps the object */
     bool checks_every_free; /* so GC_free has no fast path */
+    bool sees_every_object; /* and this the same for allocation; also read without the lock */
 };
 
 INTERNAL struct door door;

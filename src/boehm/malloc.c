@@ -14,7 +14,7 @@ static NOINLINE void *allocate_any_kind(size_t bytes, unsigned kind)
 static NOINLINE void *allocate_or_refill(size_t bytes, unsigned kind)
 {
     struct mutator *self = current_mutator;
-    if (LIKELY(self && bytes < LARGEST_SMALL_BYTES)) {
+    if (LIKELY(self && bytes < LARGEST_SMALL_BYTES && !door.sees_every_object)) {
         unsigned size_class = size_class_of(bytes + door.extra_bytes);
         void *object;
         if (bin_take(&self->allocator.bins[kind][size_class], &object) ||
@@ -108,7 +108,7 @@ void GC_generic_malloc_many(size_t bytes, int kind, void **result)
     if (UNLIKELY((unsigned)kind >= kinds.count))
         kind_checked(kind);
     if (LIKELY(self &&
-               allocate(self, &(struct request){(unsigned)kind, bytes, GRANULE_BYTES, true, result}))) {
+               allocate(self, &(struct request){(unsigned)kind, bytes, GRANULE_BYTES, true, result, NULL}))) {
         if (UNLIKELY(bytes > LARGEST_SMALL_BYTES))
             GC_NEXT(*result) = NULL;
         if (UNLIKELY(kind_is_uncollectable((unsigned)kind)))

@@ -87,6 +87,8 @@ static void end_cycle(const struct cycle_record *cycle)
 
 static void on_event(const struct event *event)
 {
+    if (event->cycle && event->cycle->type == CYCLE_EPSILON)
+        return;
     switch (event->type) {
     case EVENT_CYCLE_START:
         tell(GC_EVENT_START);
@@ -126,7 +128,7 @@ static void on_event(const struct event *event)
     case EVENT_FINALIZATION_CYCLE:
         self_reaching_object = GC_HIDE_POINTER(event->object);
         break;
-    case EVENT_OUT_OF_MEMORY:
+    default:
         break;
     }
 }

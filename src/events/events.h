@@ -1,20 +1,27 @@
 /* What the collector tells its listeners. Each fact is emitted once, so no two outputs can disagree. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <lucidgc/hooks.h>
 
-#define CYCLE_TYPES(X) X(CYCLE_GLOBAL, "global")
+/* The public headers say what each means, and give it its number. */
+#define CYCLE_TYPES(X) X(CYCLE_GLOBAL, "global") X(CYCLE_SCAVENGE, "scavenge") X(CYCLE_EPSILON, "epsilon")
 
 #define CYCLE_CAUSES(X)                                                                                      \
-    X(CAUSE_ALLOCATION, "allocation") /* the heap is full and the budget spent */                            \
-    X(CAUSE_AGGRESSIVE, "aggressive") /* the last try before running out of memory */                        \
-    X(CAUSE_EXPLICIT, "explicit")     /* the program asked */                                                \
-    X(CAUSE_RELEASE, "release")       /* the program asked, and wants all free memory given back */          \
-    X(CAUSE_STRESS, "stress")         /* the collect-every option */
+    X(CAUSE_ALLOCATION, "allocation")                                                                        \
+    X(CAUSE_AGGRESSIVE, "aggressive")                                                                        \
+    X(CAUSE_EXPLICIT, "explicit")                                                                            \
+    X(CAUSE_RELEASE, "release")                                                                              \
+    X(CAUSE_STRESS, "stress")                                                                                \
+    X(CAUSE_EXPLICIT_NO_COMPACTION, "explicit-no-compaction")                                                \
+    X(CAUSE_EXCESSIVE, "excessive")                                                                          \
+    X(CAUSE_PERCOLATE, "percolate")                                                                          \
+    X(CAUSE_PERCOLATE_UNLOADING, "percolate-unloading")                                                      \
+    X(CAUSE_PERCOLATE_CRITICAL, "percolate-critical")                                                        \
+    X(CAUSE_PERCOLATE_AGGRESSIVE, "percolate-aggressive")                                                    \
+    X(CAUSE_DUMP, "dump")                                                                                    \
+    X(CAUSE_IDLE, "idle")                                                                                    \
+    X(CAUSE_CHECKPOINT, "checkpoint")
 
-/* In order. All but the last lie inside the pause. */
 #define PHASES(X)                                                                                            \
     X(PHASE_STOP, "stop")                                                                                    \
     X(PHASE_ROOTS, "roots")                                                                                  \
@@ -22,9 +29,11 @@
     X(PHASE_WEAK, "weak")                                                                                    \
     X(PHASE_SWEEP, "sweep")                                                                                  \
     X(PHASE_RESUME, "resume")                                                                                \
-    X(PHASE_RECLAIM, "reclaim")
+    X(PHASE_RECLAIM, "reclaim")                                                                              \
+    X(PHASE_COPY, "copy")                                                                                    \
+    X(PHASE_COMPACT, "compact")
 
-#define AS_ENUMERATOR(enumerator, name) enumerator,
+#define AS_ENUMERATOR(enumerator, name) enumerator = LGC_##enumerator,
 enum cycle_type {
     CYCLE_TYPES(AS_ENUMERATOR)
 };
@@ -36,6 +45,7 @@ enum phase {
 };
 #undef AS_ENUMERATOR
 
+/* NULL for an unknown value. */
 const char *cycle_type_name(enum cycle_type type);
 const char *cycle_cause_name(enum cycle_cause cause);
 const char *phase_name(enum phase phase);
@@ -50,6 +60,7 @@ struct cycle_record {
     uint64_t id; /* unique in the process, from 1 */
     enum cycle_type type;
     enum cycle_cause cause;
+    const char *reason;
     bool abandoned; /* stopped by the program before anything was reclaimed */
     uint64_t start_ns;
     uint64_t end_ns;
@@ -59,7 +70,12 @@ struct cycle_record {
     struct heap_summary before;
     struct heap_summary after;
     size_t live_objects;
+    size_t copied_bytes;
+    size_t promoted_bytes;
+    size_t compacted_bytes;
     unsigned markers; /* threads that took part */
+    uint64_t main_cpu_ns;
+    uint64_t worker_cpu_ns;
 };
 
 enum event_type {
@@ -74,18 +90,45 @@ enum event_type {
     EVENT_HEAP_RESIZED,
     EVENT_FINALIZATION_CYCLE, /* a finalizable object reaches itself, so it can never be finalized */
     EVENT_OUT_OF_MEMORY,
+    EVENT_COMPACTION_START,
+    EVENT_THRESHOLD_CROSSED,
+    EVENT_ALLOCATION_SAMPLED,
+    EVENT_ALLOCATION_IN_RANGE,
+    EVENT_TYPE_UNLOADED,
+    EVENT_LOADER_UNLOADED,
+    EVENT_REINITIALIZED,
+};
+
+struct allocation_record {
+    const void *object; /* NULL if memory has run out */
+    size_t bytes;
+    lgc_type type;
+};
+
+struct crossing_record {
+    unsigned pool;
+    lgc_threshold threshold;
+    size_t used_bytes;
+};
+
+struct unloading_record {
+    const char *name;
+    void *data;
+    lgc_type type;
 };
 
 struct event {
     enum event_type type;
     uint64_t time_ns;
-    const struct cycle_record *cycle; /* for cycles, pauses and phases */
+    const struct cycle_record *cycle; /* for cycles, pauses, phases, compaction and unloading */
     union {
         enum phase phase;
         uintptr_t thread; /* a pthread_t */
         struct heap_summary heap;
         const void *object;
-        size_t request_bytes;
+        struct allocation_record allocation;
+        struct crossing_record crossing;
+        struct unloading_record unloading;
     };
 };
 
@@ -103,3 +146,6 @@ uint64_t events_now_ns(void);
 void events_listen(struct listener *listener);
 /* Stamps the event with the time, unless it has one. */
 void events_emit(struct event event);
+
+/* For the holder of the collector lock: whether it has been called by a listener. */
+bool events_are_being_told(void);

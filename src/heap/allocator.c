@@ -15,19 +15,23 @@ void allocator_report(struct allocator *allocator)
     allocator->reported_freed_bytes = allocator->freed_bytes;
     /* A debt stays with the thread, so that the heap's count never falls. */
     heap.allocated_bytes += bytes > 0 ? (size_t)bytes : 0;
+    allocator->own_bytes += bytes > 0 ? (size_t)bytes : 0;
     allocator->unreported_bytes = bytes > 0 ? 0 : bytes;
 }
 
-size_t allocator_total_bytes(const struct allocator *allocator)
+size_t allocator_own_bytes(const struct allocator *allocator)
 {
-    if (!allocator)
-        return heap.allocated_bytes;
-    size_t bytes = heap.allocated_bytes + (size_t)unreported_bytes(allocator);
+    size_t bytes = allocator->own_bytes + (size_t)unreported_bytes(allocator);
     FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
         const struct bin *bin = &allocator->bins[kind][size_class];
         bytes -= (size_t)(bin->limit - bin->cursor) + bin_listed_bytes(bin);
     }
     return bytes;
+}
+
+size_t allocator_total_bytes(const struct allocator *allocator)
+{
+    return heap.allocated_bytes + (allocator ? allocator_own_bytes(allocator) - allocator->own_bytes : 0);
 }
 
 size_t allocator_total_freed_bytes(const struct allocator *allocator)

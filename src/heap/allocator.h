@@ -43,6 +43,7 @@ struct allocator {
     ptrdiff_t unreported_bytes;
     size_t freed_bytes;
     size_t reported_freed_bytes;
+    size_t own_bytes; /* what it has added to the heap's count, and its thread's other objects */
     uint64_t bins_in_use[KIND_LIMIT];
     struct bin bins[KIND_LIMIT][BINS_PER_KIND];
 };
@@ -110,6 +111,9 @@ void allocator_retire(struct allocator *allocator);
  * caller, and as last reported for the others. Neither ever falls. `allocator` may be NULL. */
 size_t allocator_total_bytes(const struct allocator *allocator);
 size_t allocator_total_freed_bytes(const struct allocator *allocator);
+
+/* Bytes ever allocated by its thread, which is the caller or stopped. */
+size_t allocator_own_bytes(const struct allocator *allocator);
 
 /* Adds the allocator's counts to the heap's. Needs the heap lock. */
 void allocator_report(struct allocator *allocator);

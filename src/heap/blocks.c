@@ -1,5 +1,7 @@
 #include "heap/blocks.h"
 
+#include "heap/large_area.h"
+
 #include <string.h>
 
 /* Requests of up to this many blocks each remember where their search may start. */
@@ -118,9 +120,17 @@ static void limit_resident_holes(void)
     }
 }
 
+bool blocks_have_room(size_t count)
+{
+    size_t limit = min_size(block_counts.capacity, excess(block_counts.most_usable, block_counts.held_back));
+    if (UNLIKELY(block_counts.used + count > limit))
+        large_area_surrender(block_counts.used + count - limit);
+    return block_counts.used + count <= limit;
+}
+
 size_t blocks_take(size_t count, size_t alignment, bool *zeroed)
 {
-    if (block_counts.used + count > block_counts.capacity)
+    if (!blocks_have_room(count))
         return 0;
     size_t wanted = count + alignment - 1;
     size_t first;
@@ -152,10 +162,17 @@ void blocks_give(size_t first, size_t count)
     block_counts.dirty_free += count;
 }
 
+void blocks_soil(size_t first, size_t count)
+{
+    FOR_EACH_GROUP_PART (block, first, first + count)
+        space.groups[block / GROUP_BLOCKS].dirty |= group_mask(block, first + count);
+}
+
 void blocks_set_capacity(size_t count)
 {
     if (count < block_counts.capacity)
         released_hole_blocks = 0;
+    large_area_surrender(excess(block_counts.used, count));
     block_counts.capacity = max_size(count, block_counts.used);
     block_counts.peak_capacity = max_size(block_counts.peak_capacity, block_counts.capacity);
 }

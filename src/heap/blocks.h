@@ -12,9 +12,20 @@ struct block_counts {
     size_t dirty_free;
     size_t refusals;      /* times that the system would map no more */
     size_t most_resident; /* the policy's limit on keeping holes in memory */
+    size_t most_usable;   /* the heap's maximum */
+    size_t held_back;     /* the part of that which is kept as room to compact in */
 };
 
 INTERNAL struct block_counts block_counts;
+
+/* Whether `count` more blocks may be used, if need be once the capacity has been raised. */
+static inline bool blocks_are_allowed(size_t count)
+{
+    return block_counts.used + count + block_counts.held_back <= block_counts.most_usable;
+}
+
+/* Whether the capacity has room for them, if need be at the cost of the large-object area's free blocks. */
+bool blocks_have_room(size_t count);
 
 /* The first of `count` blocks, at an address that is a multiple of `alignment` blocks, or 0 if the
  * capacity or the system does not allow it. */
@@ -22,6 +33,9 @@ size_t blocks_take(size_t count, size_t alignment, bool *zeroed);
 
 /* Their mark bytes must be zero. */
 void blocks_give(size_t first, size_t count);
+
+/* Records that blocks which stay taken are no longer zero. */
+void blocks_soil(size_t first, size_t count);
 
 /* Maps addresses for `count` blocks in all, ahead of their use. */
 bool blocks_map(size_t count);

@@ -4,6 +4,7 @@
 #include "events/events.h"
 #include "heap/blocks.h"
 #include "heap/kind.h"
+#include "heap/large_area.h"
 #include "os/lock.h"
 
 /* Unused memory of one kind and size class. */
@@ -11,6 +12,11 @@ struct supply {
     uint32_t first_partial_block; /* spans with free cells, in address order */
     uint32_t last_partial_block;
     void *spilled; /* free lists that grew too long for their thread */
+};
+
+struct space_size {
+    size_t total_bytes;
+    size_t free_bytes;
 };
 
 /* Guarded by `lock`, as the block pool is. Threads take it only where they cannot be stopped,
@@ -21,6 +27,8 @@ struct heap {
     size_t taken_bytes;     /* since the last collection, less large objects freed since */
     size_t allocated_bytes; /* ever, as far as threads have reported */
     size_t freed_bytes;     /* likewise, by explicit frees */
+    struct space_size eden;
+    struct space_size survivor;
     struct supply supplies[KIND_LIMIT][SIZE_CLASS_COUNT] CACHE_ALIGNED;
 };
 
@@ -64,8 +72,21 @@ struct span *heap_take_span(unsigned kind, unsigned size_class);
 /* Offers a span's free cells beyond its frontier to the next thread that needs its class. */
 void heap_offer_span(struct span *span);
 
+static inline size_t heap_nursery_bytes(void)
+{
+    return heap.eden.total_bytes + heap.survivor.total_bytes;
+}
+
+/* The blocks of tenured objects. */
+static inline size_t heap_tenured_bytes(void)
+{
+    return excess((block_counts.used - large_area.free_blocks) * BLOCK_BYTES, heap_nursery_bytes());
+}
+
 static inline struct heap_summary heap_summary(void)
 {
-    return (struct heap_summary){excess(block_counts.used * BLOCK_BYTES, heap.partial_free_bytes),
+    size_t free_bytes = heap.partial_free_bytes + heap.eden.free_bytes + heap.survivor.free_bytes +
+                        large_area.free_blocks * BLOCK_BYTES;
+    return (struct heap_summary){excess(block_counts.used * BLOCK_BYTES, free_bytes),
                                  block_counts.capacity * BLOCK_BYTES};
 }

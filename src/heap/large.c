@@ -1,5 +1,7 @@
 #include "heap/large.h"
 
+#include "heap/pools.h"
+
 #include <string.h>
 
 /* Fresh blocks are zero already, and stay out of memory until the program touches them. */
@@ -23,7 +25,7 @@ void *large_allocate(unsigned kind, size_t bytes, size_t alignment)
     bytes = round_up(bytes, GRANULE_BYTES);
     bool zeroed;
     heap_lock();
-    size_t block = blocks_take(blocks_for(bytes), max_size(alignment / BLOCK_BYTES, 1), &zeroed);
+    size_t block = large_area_take(blocks_for(bytes), max_size(alignment / BLOCK_BYTES, 1), &zeroed);
     if (block) {
         heap.taken_bytes += round_up(bytes, BLOCK_BYTES);
         heap.allocated_bytes += bytes;
@@ -48,9 +50,10 @@ void large_free(struct span *span)
     if (span->has_marks)
         *mark_of(span_start(span)) = MARK_NEW;
     heap_lock();
+    pools_note_peaks();
     heap.freed_bytes += span->cell_bytes;
     heap.taken_bytes = excess(heap.taken_bytes, blocks * BLOCK_BYTES);
-    blocks_give(span_block(span), blocks);
+    large_area_give(span_block(span), blocks);
     heap_unlock();
 }
 

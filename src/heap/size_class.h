@@ -14,6 +14,9 @@ enum {
     SIZE_CLASS_COUNT = 48,
     /* Stands for the class of a large object, which has a span to itself. */
     SIZE_CLASS_LARGE = SIZE_CLASS_COUNT,
+    /* And this for a span of precise objects of many sizes, whose cells are single words. */
+    SIZE_CLASS_MIXED,
+    MIXED_SPAN_BLOCKS = 4,
 };
 
 struct size_class {
@@ -21,7 +24,7 @@ struct size_class {
     uint16_t span_blocks;
 };
 
-INTERNAL const struct size_class size_classes[SIZE_CLASS_COUNT];
+INTERNAL const struct size_class size_classes[SIZE_CLASS_MIXED + 1];
 INTERNAL uint8_t size_class_by_granules[LARGEST_SMALL_BYTES / GRANULE_BYTES + 1];
 
 void size_classes_init(void);

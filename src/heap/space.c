@@ -1,7 +1,6 @@
 #include "heap/space.h"
 
 #include "os/cpu.h"
-#include "os/memory.h"
 
 #define GROUP_BYTES ((size_t)GROUP_BLOCKS * BLOCK_BYTES)
 #define CHUNK_BYTES OS_HUGE_PAGE_BYTES
@@ -29,17 +28,25 @@ enum {
     MARKS,
     SPANS,
     GROUPS,
+    /* From here on only for precise objects. */
+    GENERATIONS,
+    CARDS,
+    DECKS,
     TABLE_COUNT
 };
 
 static struct {
     struct os_region region;
     struct table tables[TABLE_COUNT];
+    size_t table_count;
     bool executable;
 } layout = {.tables = {
                 [MARKS] = {.heap_bytes_per_entry = GRANULE_BYTES, .entry_bytes = 1},
                 [SPANS] = {.heap_bytes_per_entry = BLOCK_BYTES, .entry_bytes = sizeof(struct span)},
                 [GROUPS] = {.heap_bytes_per_entry = GROUP_BYTES, .entry_bytes = sizeof(struct block_group)},
+                [GENERATIONS] = {.heap_bytes_per_entry = BLOCK_BYTES, .entry_bytes = 1},
+                [CARDS] = {.heap_bytes_per_entry = 1 << CARD_SHIFT, .entry_bytes = 1},
+                [DECKS] = {.heap_bytes_per_entry = 1 << DECK_SHIFT, .entry_bytes = 1},
             }};
 
 /* Searches read a cache line past the last entry. */
@@ -49,23 +56,40 @@ static size_t table_bytes(const struct table *table, size_t heap_bytes)
     return round_up(bytes, bytes > HUGE_MARKS_FROM_BYTES ? OS_HUGE_PAGE_BYTES : OS_PAGE_BYTES);
 }
 
-bool space_init(bool executable)
+/* The upper half of the addresses. The heap stops short of it by the cards that a search may overrun. */
+static void set_off_heap_area_aside(void)
+{
+    size_t half_bytes = round_down(space.largest_bytes / 2, CHUNK_BYTES);
+    space.off_heap_base = space.base + half_bytes;
+    space.off_heap_top = space.off_heap_base + half_bytes;
+    size_t mapped_card_bytes = table_bytes(&layout.tables[CARDS], half_bytes);
+    size_t overrun_bytes = mapped_card_bytes > HUGE_MARKS_FROM_BYTES ? OS_HUGE_PAGE_BYTES : OS_PAGE_BYTES;
+    space.largest_bytes = half_bytes - 2 * (overrun_bytes << CARD_SHIFT);
+}
+
+bool space_init(struct space_needs needs)
 {
     if (!os_region_find(&layout.region))
         return false;
-    layout.executable = executable;
+    layout.executable = needs.executable;
+    layout.table_count = needs.precise ? TABLE_COUNT : GENERATIONS;
     /* The tables need less than a tenth, and each starts on a huge page of its own. */
-    size_t available_bytes = layout.region.bytes / 10 * 9 - TABLE_COUNT * OS_HUGE_PAGE_BYTES;
+    size_t available_bytes = layout.region.bytes / 10 * 9 - layout.table_count * OS_HUGE_PAGE_BYTES;
     space.largest_bytes = min_size(round_down(available_bytes, CHUNK_BYTES), LARGEST_SPACE_BYTES);
     space.base = layout.region.start;
     char *next = space.base + space.largest_bytes;
-    for (struct table *table = layout.tables; table < layout.tables + TABLE_COUNT; table++) {
+    for (struct table *table = layout.tables; table < layout.tables + layout.table_count; table++) {
         table->start = next;
         next += round_up(table_bytes(table, space.largest_bytes), OS_HUGE_PAGE_BYTES);
     }
     space.marks = (uint8_t *)layout.tables[MARKS].start;
     space.spans = (struct span *)layout.tables[SPANS].start;
     space.groups = (struct block_group *)layout.tables[GROUPS].start;
+    space.generations = (uint8_t *)layout.tables[GENERATIONS].start;
+    space.cards = (uint8_t *)layout.tables[CARDS].start;
+    space.decks = (uint8_t *)layout.tables[DECKS].start;
+    if (needs.precise)
+        set_off_heap_area_aside();
     return true;
 }
 
@@ -78,7 +102,7 @@ static void prefer_huge_from(char *origin, size_t from, size_t start, size_t end
 
 static bool extend_tables(size_t heap_bytes)
 {
-    for (struct table *table = layout.tables; table < layout.tables + TABLE_COUNT; table++) {
+    for (struct table *table = layout.tables; table < layout.tables + layout.table_count; table++) {
         size_t bytes = table_bytes(table, heap_bytes);
         if (bytes <= table->mapped_bytes)
             continue;
@@ -103,8 +127,7 @@ static bool extend_by(size_t bytes)
         if (result == OS_REFUSED)
             return false;
         if (!extend_tables(start + bytes)) {
-            if (!layout.region.reserved)
-                os_unmap(space.base + start, bytes);
+            os_region_uncommit(&layout.region, space.base + start, bytes);
             return false;
         }
         prefer_huge_from(space.base, HUGE_PAGES_FROM_BYTES, start, start + bytes);
@@ -120,6 +143,27 @@ size_t space_extend(size_t bytes)
     if (needed_bytes < SMALLEST_EXTENSION_BYTES && extend_by(SMALLEST_EXTENSION_BYTES))
         return SMALLEST_EXTENSION_BYTES / BLOCK_BYTES;
     return extend_by(needed_bytes) ? needed_bytes / BLOCK_BYTES : 0;
+}
+
+enum os_commit_result space_map_off_heap(char *start, size_t bytes, size_t used_bytes)
+{
+    enum os_commit_result result = os_region_commit(&layout.region, start, bytes, layout.executable);
+    if (result != OS_COMMITTED)
+        return result;
+    result = os_region_commit(&layout.region, space.cards + (space_offset(start) >> CARD_SHIFT),
+                              bytes >> CARD_SHIFT, false);
+    if (result == OS_COMMITTED)
+        os_prefer_huge_pages(start, round_down(used_bytes, OS_HUGE_PAGE_BYTES), true);
+    else
+        os_region_uncommit(&layout.region, start, bytes);
+    return result;
+}
+
+void space_unmap_off_heap(char *start, size_t bytes)
+{
+    os_region_uncommit(&layout.region, start, bytes);
+    os_region_uncommit(&layout.region, space.cards + (space_offset(start) >> CARD_SHIFT),
+                       bytes >> CARD_SHIFT);
 }
 
 static struct block_group *first_group_of_chunk(size_t block)

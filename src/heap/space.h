@@ -2,9 +2,14 @@
 #pragma once
 
 #include "heap/span.h"
+#include "os/memory.h"
 
 enum {
-    GROUP_BLOCKS = 64
+    GROUP_BLOCKS = 64,
+    CARD_SHIFT = 9,
+    CARD_DIRTY = 1,
+    /* As many cards as can be tested at once. */
+    DECK_SHIFT = CARD_SHIFT + 6,
 };
 
 /* The state of GROUP_BLOCKS neighbouring blocks, the lowest in bit 0. */
@@ -23,11 +28,27 @@ struct space {
     struct span *spans;
     struct block_group *groups;
     size_t largest_bytes;
+
+    /* Only for precise objects. */
+    uint8_t *generations; /* one for each block */
+    uint8_t *cards;       /* they cover the off-heap area too */
+    uint8_t *decks;
+    char *off_heap_base;
+    char *off_heap_top;
 };
 
 INTERNAL struct space space;
 
-bool space_init(bool executable);
+struct space_needs {
+    bool executable;
+    bool precise;
+};
+
+bool space_init(struct space_needs needs);
+
+/* Maps whole huge pages of the off-heap area, with their cards, or undoes that. */
+enum os_commit_result space_map_off_heap(char *start, size_t bytes, size_t used_bytes);
+void space_unmap_off_heap(char *start, size_t bytes);
 
 /* Maps at least `bytes` more, normally right after what is there. Returns the number of new blocks,
  * which are the last ones, or 0 if the system refuses. */
@@ -81,6 +102,7 @@ static inline struct span *span_from(size_t block)
     return NULL;
 }
 
+/* The body may free the span that it is given. */
 #define FOR_EACH_SPAN(span)                                                                                  \
     for (struct span * (span) = span_from(1); (span);                                                        \
          (span) = span_from(span_block(span) + span_blocks(span)))

@@ -10,15 +10,23 @@
 struct span {
     size_t cell_bytes;
     uint32_t blocks_from_head;
-    /* An offset times this, shifted down by 32, is a cell's index. Zero for a large object. */
-    uint32_t reciprocal;
+    union {
+        /* An offset times this, shifted down by 32, is a cell's index. Zero for a large object. */
+        uint32_t reciprocal;
+        uint32_t hash_salt; /* of a mixed span */
+    };
     /* Every cell before this offset has been handed out since the last collection, or survived it. */
     uint32_t frontier;
     uint32_t next_block; /* in a list of spans with free cells */
     uint16_t free_cells; /* as of the last collection */
-    uint8_t kind;
+    union {
+        struct {
+            uint8_t kind;
+            uint8_t shape; /* the high bits of its cells' mark bytes */
+        };
+        uint16_t indexed_words; /* of a mixed span: every object before here has its mark byte */
+    };
     uint8_t size_class;
-    uint8_t shape;  /* the high bits of its cells' mark bytes */
     bool cleared;   /* a copy of its kind's */
     bool has_marks; /* false: all its mark bytes are zero */
     bool zeroed;    /* the memory beyond the frontier is known to be zero */

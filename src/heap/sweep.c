@@ -61,6 +61,7 @@ struct survivors heap_begin_sweep(bool thorough)
     memset(heap.supplies, 0, kinds.count * sizeof heap.supplies[0]);
     heap.partial_free_bytes = 0;
     heap.taken_bytes = 0;
+    large_area_surrender(SIZE_MAX);
     /* Dead spans that lie side by side go back to the pool together. */
     size_t dead_first = 0;
     size_t dead_end = 0;
@@ -70,6 +71,10 @@ struct survivors heap_begin_sweep(bool thorough)
         size_t live_cells = span->has_marks ? age_marks(span) : 0;
         if (live_cells) {
             keep_span(span, live_cells, thorough, &survivors);
+            continue;
+        }
+        if (span->size_class == SIZE_CLASS_LARGE) {
+            large_area_give(span_block(span), span_blocks(span));
             continue;
         }
         if (span_block(span) != dead_end) {

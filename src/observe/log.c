@@ -10,6 +10,7 @@
 
 static struct {
     struct listener listener;
+    bool is_on;
     bool to_file;
     bool has_complained;
     struct os_log_file file;
@@ -21,11 +22,15 @@ static struct {
 
 int log_write_cycle(int descriptor, const struct cycle_record *cycle)
 {
-    char phases[PHASE_COUNT * 32];
+    char phases[PHASE_COUNT * 32 + 96];
     size_t used = 0;
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++)
-        used += (size_t)snprintf(phases + used, sizeof phases - used, " %s=" DECIMAL "ms", phase_name(phase),
-                                 IN_UNITS(cycle->phase_ns[phase], NS_PER_MS));
+        if (phase <= PHASE_RECLAIM || cycle->phase_ns[phase])
+            used += (size_t)snprintf(phases + used, sizeof phases - used, " %s=" DECIMAL "ms",
+                                     phase_name(phase), IN_UNITS(cycle->phase_ns[phase], NS_PER_MS));
+    if (cycle->type == CYCLE_SCAVENGE || cycle->promoted_bytes || cycle->compacted_bytes)
+        (void)snprintf(phases + used, sizeof phases - used, " copied=%zuK promoted=%zuK compacted=%zuK",
+                       cycle->copied_bytes / KIB, cycle->promoted_bytes / KIB, cycle->compacted_bytes / KIB);
     return os_print(descriptor,
                     "[lucidgc %d] id=%" PRIu64 " type=%s cause=%s start=" DECIMAL "s pause=" DECIMAL
                     "ms%s used=%zuK->%zuK heap=%zuK->%zuK objects=%zu markers=%u%s\n",
@@ -38,7 +43,7 @@ int log_write_cycle(int descriptor, const struct cycle_record *cycle)
 
 static void on_event(const struct event *event)
 {
-    if (event->type != EVENT_CYCLE_END)
+    if (event->type != EVENT_CYCLE_END || !log_state.is_on)
         return;
     int descriptor = log_state.to_file ? os_log_file_descriptor(&log_state.file) : OS_STANDARD_ERROR;
     int error = log_write_cycle(descriptor, event->cycle);
@@ -51,11 +56,27 @@ static void on_event(const struct event *event)
 
 int log_start(const char *path)
 {
-    log_state.to_file = strcmp(path, "-") != 0;
-    int error = log_state.to_file ? os_log_file_open(&log_state.file, path) : 0;
-    if (!error) {
+    /* Static, because the first call may come on a small stack. */
+    static struct os_log_file file;
+    bool to_file = strcmp(path, "-") != 0;
+    int error = to_file ? os_log_file_open(&file, path) : 0;
+    if (error)
+        return error;
+    log_stop();
+    log_state.is_on = true;
+    log_state.to_file = to_file;
+    log_state.has_complained = false;
+    log_state.file = file;
+    if (!log_state.listener.notify) {
         log_state.listener.notify = on_event;
         events_listen(&log_state.listener);
     }
-    return error;
+    return 0;
+}
+
+void log_stop(void)
+{
+    if (log_state.is_on && log_state.to_file)
+        os_log_file_close(&log_state.file);
+    log_state.is_on = false;
 }

@@ -6,10 +6,21 @@
 #define NS_PER_MS UINT64_C(1000000)
 #define NS_PER_S UINT64_C(1000000000)
 
+static inline uint64_t os_read_clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
+}
+
 /* Monotonic time. */
 static inline uint64_t os_now_ns(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
+    return os_read_clock_ns(CLOCK_MONOTONIC);
+}
+
+/* The calling thread's CPU time. It costs a system call. */
+static inline uint64_t os_thread_cpu_ns(void)
+{
+    return os_read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }

@@ -4,11 +4,14 @@
 #include "os/compiler.h"
 
 #include <emmintrin.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
     CPU_VECTOR_BYTES = 16,
     CPU_LINE_BYTES = 64,
+    /* Of the addresses that a program can have. */
+    CPU_ADDRESS_BITS = 47,
 };
 
 static inline void cpu_relax(void)
@@ -49,16 +52,50 @@ static inline const uint8_t *cpu_find_nonzero(const uint8_t *from, const uint8_t
     return from < end ? from : end;
 }
 
-/* One bit for each of 64 bytes, set if the byte is zero. */
-static inline uint64_t cpu_zero_bytes(const uint8_t *bytes)
+/* One bit for each of 64 bytes, set if (byte & mask) == value. */
+static inline uint64_t cpu_matching_bytes(const uint8_t *bytes, uint8_t mask, uint8_t value)
 {
     uint64_t bits = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        __m128i zeros = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes + i), _mm_setzero_si128());
-        bits |= (uint64_t)(unsigned)_mm_movemask_epi8(zeros) << (i * CPU_VECTOR_BYTES);
+        __m128i masked =
+            _mm_and_si128(_mm_loadu_si128((const __m128i *)bytes + i), _mm_set1_epi8((char)mask));
+        __m128i matches = _mm_cmpeq_epi8(masked, _mm_set1_epi8((char)value));
+        bits |= (uint64_t)(unsigned)_mm_movemask_epi8(matches) << (i * CPU_VECTOR_BYTES);
     }
     return bits;
+}
+
+static inline uint64_t cpu_zero_bytes(const uint8_t *bytes)
+{
+    return cpu_matching_bytes(bytes, UINT8_MAX, 0);
+}
+
+static inline size_t cpu_add_halves(__m128i sums)
+{
+    return (size_t)_mm_cvtsi128_si64(_mm_add_epi64(sums, _mm_unpackhi_epi64(sums, sums)));
+}
+
+/* The sum of (byte & mask) over whole, aligned vectors. */
+static inline size_t cpu_sum_bytes(const uint8_t *bytes, size_t count, uint8_t mask)
+{
+    __m128i total = _mm_setzero_si128();
+#pragma GCC unroll 4
+    for (const __m128i *vector = (const __m128i *)bytes; vector < (const __m128i *)(bytes + count); vector++)
+        total = _mm_add_epi64(
+            total, _mm_sad_epu8(_mm_and_si128(*vector, _mm_set1_epi8((char)mask)), _mm_setzero_si128()));
+    return cpu_add_halves(total);
+}
+
+/* Copies a vector or more without a call, and touches nothing beyond the end. */
+static inline void cpu_copy_short(char *to, const char *from, size_t bytes)
+{
+    size_t last = bytes - CPU_VECTOR_BYTES;
+    for (size_t offset = 0; offset < last; offset += CPU_VECTOR_BYTES) {
+        _mm_storeu_si128((__m128i *)(to + offset), _mm_loadu_si128((const __m128i *)(from + offset)));
+        __asm__("" : "+r"(offset));
+    }
+    _mm_storeu_si128((__m128i *)(to + last), _mm_loadu_si128((const __m128i *)(from + last)));
 }
 
 /* Turns each byte that has `flag` into (byte & keep) | set, and every other into zero.
@@ -80,5 +117,18 @@ static inline size_t cpu_filter_bytes(uint8_t *bytes, size_t count, uint8_t flag
         }
         total = _mm_add_epi64(total, _mm_sad_epu8(found, zero));
     }
-    return (size_t)_mm_cvtsi128_si64(_mm_add_epi64(total, _mm_unpackhi_epi64(total, total)));
+    return cpu_add_halves(total);
+}
+
+/* As memmove, but another thread never sees part of a word. */
+static inline void cpu_move_words(uintptr_t *to, const uintptr_t *from, size_t count)
+{
+    bool is_forward = (uintptr_t)to - (uintptr_t)from >= count * sizeof *to;
+    for (size_t done = 0; done + 2 <= count; done += 2) {
+        size_t index = is_forward ? done : count - 2 - done;
+        _mm_storeu_si128((__m128i *)(to + index), _mm_loadu_si128((const __m128i *)(from + index)));
+        __asm__("" : "+r"(done));
+    }
+    if (count % 2)
+        to[is_forward ? count - 1 : 0] = from[is_forward ? count - 1 : 0];
 }

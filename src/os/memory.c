@@ -88,6 +88,16 @@ enum os_commit_result os_region_commit(const struct os_region *region, void *sta
     return OS_COMMITTED;
 }
 
+void os_region_uncommit(const struct os_region *region, void *start, size_t bytes)
+{
+    if (!region->reserved) {
+        os_unmap(start, bytes);
+        return;
+    }
+    (void)mmap(start, bytes, PROT_NONE, ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    madvise(start, bytes, MADV_DONTDUMP);
+}
+
 bool os_release(void *start, size_t bytes)
 {
     return madvise(start, bytes, MADV_DONTNEED) == 0;

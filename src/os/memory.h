@@ -34,6 +34,9 @@ enum os_commit_result {
 enum os_commit_result os_region_commit(const struct os_region *region, void *start, size_t bytes,
                                        bool executable);
 
+/* Undoes a commit. */
+void os_region_uncommit(const struct os_region *region, void *start, size_t bytes);
+
 /* Gives the pages back; they read as zero afterwards. False if the kernel kept them. */
 bool os_release(void *start, size_t bytes);
 void os_prefer_huge_pages(void *start, size_t bytes, bool prefer);

@@ -105,13 +105,25 @@ int os_log_file_open(struct os_log_file *file, const char *path)
     return open_for_appending(file);
 }
 
-int os_log_file_descriptor(struct os_log_file *file)
+static bool is_still_open(const struct os_log_file *file)
 {
     struct stat status;
-    if (fstat(file->descriptor, &status) != 0 || status.st_dev != file->device ||
-        status.st_ino != file->inode)
+    return fstat(file->descriptor, &status) == 0 && status.st_dev == file->device &&
+           status.st_ino == file->inode;
+}
+
+int os_log_file_descriptor(struct os_log_file *file)
+{
+    if (!is_still_open(file))
         open_for_appending(file);
     return file->descriptor;
+}
+
+void os_log_file_close(struct os_log_file *file)
+{
+    if (is_still_open(file))
+        syscall(SYS_close, file->descriptor);
+    file->descriptor = -1;
 }
 
 void os_set_fatal_reporter(void (*report)(const char *message))

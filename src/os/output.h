@@ -29,6 +29,8 @@ struct os_log_file {
 int os_log_file_open(struct os_log_file *file, const char *path);
 /* A descriptor that still refers to the file, reopened if need be, or -1. */
 int os_log_file_descriptor(struct os_log_file *file);
+/* Until it is next asked for. */
+void os_log_file_close(struct os_log_file *file);
 
 /* Reports a fault that the program cannot survive, and aborts. */
 _Noreturn void os_fatal(const char *format, ...) PRINTF_LIKE(1);

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 #define CGROUP_MOUNT "/sys/fs/cgroup"
 enum {
@@ -134,4 +135,10 @@ struct os_memory_use os_memory_use(void)
     os_read_lines("/proc/self/statm", parse_numbers, pages);
     return (struct os_memory_use){pages[MAPPED] * OS_PAGE_BYTES,
                                   excess(pages[RESIDENT], pages[SHARED]) * OS_PAGE_BYTES};
+}
+
+size_t os_core_cache_bytes(void)
+{
+    long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return bytes > 0 ? (size_t)bytes : 0;
 }

@@ -6,6 +6,9 @@
 /* By affinity and cgroup quota; at least 1. */
 unsigned os_cpu_count(void);
 
+/* The largest cache that a core has to itself; 0 if it is unknown. */
+size_t os_core_cache_bytes(void);
+
 /* The least of physical memory and the limits of this process's cgroup and its ancestors. */
 size_t os_memory_limit_bytes(void);
 

@@ -4,6 +4,7 @@
 #include "os/memory.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <string.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -174,4 +175,10 @@ bool os_start_helper(void *(*body)(void *), void *argument, const char *name)
     pthread_setname_np(helper, name);
     pthread_detach(helper);
     return true;
+}
+
+void os_await_thread_end(pid_t id)
+{
+    while (os_signal_thread(&(struct os_thread){.id = id}, 0))
+        sched_yield();
 }

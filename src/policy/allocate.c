@@ -3,7 +3,9 @@
 #include "heap/large.h"
 #include "os/clock.h"
 #include "policy/collector.h"
+#include "policy/sampling.h"
 #include "policy/sizing.h"
+#include "policy/thresholds.h"
 #include "trace/world.h"
 
 #include <errno.h>
@@ -15,24 +17,35 @@
 
 static size_t last_stress_bytes;
 
-static inline bool try_request(struct mutator *self, const struct request *request)
+ALWAYS_INLINE void *take_cells(struct mutator *self, const struct request *request)
 {
-    void *object;
+    if (request->bytes > LARGEST_SMALL_BYTES) {
+        void *object = large_allocate(request->kind, request->bytes, request->alignment);
+        self->allocator.own_bytes += object ? span_of(object)->cell_bytes : 0;
+        return object;
+    }
+    if (request->batch)
+        return allocator_take_batch(&self->allocator, request->kind, size_class_of(request->bytes));
+    return allocator_refill(&self->allocator, request->kind, size_class_of(request->bytes));
+}
+
+ALWAYS_INLINE bool try_by(struct mutator *self, const struct request *request,
+                          void *(*attempt)(struct mutator *self, const struct request *request))
+{
     mutator_begin_unstoppable(self);
-    if (request->bytes > LARGEST_SMALL_BYTES)
-        object = large_allocate(request->kind, request->bytes, request->alignment);
-    else if (request->batch)
-        object = allocator_take_batch(&self->allocator, request->kind, size_class_of(request->bytes));
-    else
-        object = allocator_refill(&self->allocator, request->kind, size_class_of(request->bytes));
-    *request->result = object;
+    void *object = *request->result = attempt(self, request);
     mutator_end_unstoppable(self);
     return object != NULL;
 }
 
+static bool try_request(struct mutator *self, const struct request *request)
+{
+    return request->attempt ? try_by(self, request, request->attempt) : try_by(self, request, take_cells);
+}
+
 static size_t room_for(const struct request *request)
 {
-    if (request->bytes > LARGEST_SMALL_BYTES)
+    if (request->bytes > LARGEST_SMALL_BYTES || request->attempt)
         return request->bytes;
     return (size_t)size_classes[size_class_of(request->bytes)].span_blocks * BLOCK_BYTES;
 }
@@ -95,10 +108,12 @@ static void claim_first(void *context)
     claim->met = try_request(claim->self, claim->request) || grow_and_try(claim->self, claim->request);
 }
 
-static bool collect_and_claim(struct mutator *self, const struct request *request, enum cycle_cause cause)
+bool allocate_after_cycle(struct mutator *self, const struct request *request, struct cycle_order order)
 {
     struct claim claim = {self, request, false};
-    collector_run_cycle((struct cycle_order){cause, NULL, claim_first, &claim});
+    order.first_claim = claim_first;
+    order.context = &claim;
+    collector_run_cycle(order);
     /* They could take from a batch before the program knows that it has one. */
     atomic_store(&collector.owes_finalizers, true);
     return claim.met;
@@ -113,27 +128,28 @@ static bool make_room(struct mutator *self, const struct request *request, size_
         return true;
     bool due = !cycles && cycle_is_due(request);
     *met = !due && grow_and_try(self, request);
+    struct cycle_order order = {.cause = CAUSE_ALLOCATION, .reason = due ? "budget spent" : "heap full"};
     if (!*met && cycles && is_outrun(request))
-        *met = collect_and_claim(self, request, CAUSE_ALLOCATION);
+        *met = allocate_after_cycle(self, request, order);
     if (*met)
         return true;
     if (!collector_can_collect() || excess(cycles, 1) > collector.extra_attempts)
         return false;
-    if (cycles)
-        *met = collect_and_claim(self, request, CAUSE_AGGRESSIVE);
-    else
-        collector_run_cycle(
-            (struct cycle_order){CAUSE_ALLOCATION, due ? collector.should_abandon : NULL, NULL, NULL});
+    if (cycles) {
+        order.cause = CAUSE_AGGRESSIVE;
+        *met = allocate_after_cycle(self, request, order);
+    } else {
+        order.should_abandon = due ? collector.should_abandon : NULL;
+        collector_run_cycle(order);
+    }
     return true;
 }
 
-static bool allocate_in_full_heap(struct mutator *self, const struct request *request)
+bool allocate_in_full_heap(struct mutator *self, const struct request *request)
 {
     for (size_t cycles = 0; lock_unless_met(self, request); cycles++) {
         bool met = false;
         bool hopeful = request->bytes <= sizing_max_bytes() && make_room(self, request, cycles, &met);
-        if (!hopeful)
-            events_emit((struct event){.type = EVENT_OUT_OF_MEMORY, .request_bytes = request->bytes});
         collector_unlock();
         if (met || !hopeful)
             return met;
@@ -149,7 +165,14 @@ static void collect_under_stress(struct mutator *self)
     if (!collector_lock_depth && excess(total_bytes, last_bytes) >= collector.collect_every_bytes &&
         __atomic_compare_exchange_n(&last_stress_bytes, &last_bytes, total_bytes, false, __ATOMIC_RELAXED,
                                     __ATOMIC_RELAXED))
-        collector_collect(CAUSE_STRESS, NULL);
+        collector_collect((struct cycle_order){.cause = CAUSE_STRESS, .reason = "collect-every"});
+}
+
+static void report_objects(struct mutator *self, const struct request *request)
+{
+    bool is_list = request->batch && request->bytes <= LARGEST_SMALL_BYTES;
+    for (void **object = *request->result; object; object = is_list ? *object : NULL)
+        sampling_note(self, (void *const *)&object, 0, span_of(object)->cell_bytes);
 }
 
 static void *allocate_slowly(void *context)
@@ -163,8 +186,13 @@ static void *allocate_slowly(void *context)
         collect_under_stress(self);
     bool met = (request->bytes <= sizing_max_bytes() && try_request(self, request)) ||
                allocate_in_full_heap(self, request);
-    if (!met)
+    if (!met) {
         *request->result = NULL;
+        sampling_note_failure(0, request->bytes);
+    } else if (collector.watches_allocation) {
+        report_objects(self, request);
+        thresholds_watch_usage();
+    }
     errno = met ? saved_errno : ENOMEM;
     return met ? context : NULL;
 }
@@ -172,7 +200,12 @@ static void *allocate_slowly(void *context)
 bool allocate(struct mutator *self, const struct request *request)
 {
     if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !allocate_has_chores(self) &&
-               try_request(self, request)))
+               try_by(self, request, take_cells)))
         return true;
     return mutator_run_unblocked(self, allocate_slowly, (void *)request) != NULL;
+}
+
+void allocate_review_chores(void)
+{
+    collector.watches_allocation = collector.collect_every_bytes || sampling_is_on() || thresholds_are_set();
 }

@@ -11,15 +11,26 @@ struct request {
     bool batch;       /* a list of small objects instead of one */
     /* Written before any collection can see the new memory. */
     void **result;
+    /* Instead of the bins, for precise objects. `bytes` is then the room that it needs in the heap. */
+    void *(*attempt)(struct mutator *self, const struct request *request);
 };
 
 /* Stores NULL and returns false if memory has run out. May run finalizers. */
 bool allocate(struct mutator *self, const struct request *request);
 
+/* Its last part, once an attempt has failed: grows or collects, and tries again. */
+bool allocate_in_full_heap(struct mutator *self, const struct request *request);
+
+/* Runs a cycle, and tries the request before any other thread can allocate. Needs the collector lock. */
+bool allocate_after_cycle(struct mutator *self, const struct request *request, struct cycle_order order);
+
+/* After a change to any reason for collector.watches_allocation. Needs the collector lock. */
+void allocate_review_chores(void);
+
 /* Whether something must be seen to before the thread takes more memory. */
 ALWAYS_INLINE bool allocate_has_chores(struct mutator *self)
 {
-    return collector.collect_every_bytes || mutator_is_blocked(self) ||
+    return collector.watches_allocation || mutator_is_blocked(self) ||
            atomic_load_explicit(&collector.owes_finalizers, memory_order_relaxed);
 }
 

@@ -13,7 +13,9 @@ enum {
     MOST_DEFAULT_MARKERS = 16
 };
 
-struct collector collector = {.policy = &optthruput_policy};
+struct collector collector;
+
+static unsigned cpu_count;
 
 /* Too big for a small stack, and static data would be a root. */
 static struct marker *leader;
@@ -26,12 +28,16 @@ bool collector_init(void)
 
 unsigned collector_marker_limit(void)
 {
-    static unsigned cpu_count;
     if (collector.markers)
         return collector.markers;
     if (!cpu_count)
         cpu_count = os_cpu_count();
     return (unsigned)min_size(cpu_count, MOST_DEFAULT_MARKERS);
+}
+
+void collector_forget_cpu_count(void)
+{
+    cpu_count = 0;
 }
 
 /* Frames from here down are not roots, so what the collector leaves in them keeps nothing alive. */
@@ -44,8 +50,13 @@ static void *run_cycle(void *order, char *stack_pointer)
     collector.busy = true;
 
     struct cycle cycle = {.order = *(const struct cycle_order *)order, .marker = leader};
+    if (collector.policy->plan)
+        collector.policy->plan(&cycle.order);
     cycle_begin(&cycle, ++collector.last_cycle_id);
-    collector.policy->collect(&cycle);
+    if (cycle.order.type == CYCLE_GLOBAL)
+        collector.policy->collect(&cycle);
+    else if (cycle.order.type == CYCLE_SCAVENGE)
+        collector.policy->scavenge(&cycle);
     cycle_end(&cycle);
 
     collector.busy = false;
@@ -61,40 +72,62 @@ bool collector_run_cycle(struct cycle_order order)
     return cpu_with_registers_on_stack(run_cycle, &order) != NULL;
 }
 
+struct errand {
+    struct cycle_order order;
+    bool only_if_due;
+};
+
+static bool is_wanted(const struct errand *errand)
+{
+    if (collector.ignores_explicit_cycles && cause_is_explicit(errand->order.cause))
+        return false;
+    if (errand->order.type == CYCLE_EPSILON)
+        return !collector.busy;
+    if (errand->only_if_due && (collector.only_when_forced || !sizing_budget_is_spent()))
+        return false;
+    return collector_can_collect();
+}
+
 static void *collect_running(void *context)
 {
-    const struct cycle_order *order = context;
+    const struct errand *errand = context;
     collector_lock();
     collector_refresh();
-    bool wanted =
-        order->cause != CAUSE_ALLOCATION || (!collector.only_when_forced && sizing_budget_is_spent());
-    bool collected = wanted && collector_can_collect() && collector_run_cycle(*order);
+    bool collected = is_wanted(errand) && collector_run_cycle(errand->order);
     collector_unlock();
     return collected ? context : NULL;
 }
 
-static void *collect_and_finalize(void *order)
+static void *collect_and_finalize(void *errand)
 {
-    if (!collect_running(order))
+    if (!collect_running(errand))
         return NULL;
     collector_after_cycle();
-    return order;
+    return errand;
 }
 
-bool collector_collect(enum cycle_cause cause, int (*should_abandon)(void))
+bool collector_collect(struct cycle_order order)
 {
-    struct cycle_order order = {.cause = cause, .should_abandon = should_abandon};
-    return mutator_run_unblocked(current_mutator, collect_and_finalize, &order) != NULL;
+    return mutator_run_unblocked(current_mutator, collect_and_finalize, &(struct errand){order, false}) !=
+           NULL;
+}
+
+static struct errand errand_if_due(void)
+{
+    return (struct errand){
+        {.cause = CAUSE_ALLOCATION, .reason = "budget spent", .should_abandon = collector.should_abandon},
+        true};
 }
 
 bool collector_collect_if_due(void)
 {
-    return collector_collect(CAUSE_ALLOCATION, collector.should_abandon);
+    struct errand errand = errand_if_due();
+    return mutator_run_unblocked(current_mutator, collect_and_finalize, &errand) != NULL;
 }
 
 void collector_collect_if_due_quietly(void)
 {
-    struct cycle_order order = {.cause = CAUSE_ALLOCATION, .should_abandon = collector.should_abandon};
-    if (mutator_run_unblocked(current_mutator, collect_running, &order))
+    struct errand errand = errand_if_due();
+    if (mutator_run_unblocked(current_mutator, collect_running, &errand))
         atomic_store(&collector.owes_finalizers, true);
 }

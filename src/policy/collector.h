@@ -6,8 +6,24 @@
 
 struct cycle;
 
+struct cycle_order {
+    enum cycle_cause cause;
+    const char *reason;
+    bool is_requested;    /* through the management interface */
+    enum cycle_type type; /* a wish, which the policy may overrule */
+    int (*should_abandon)(void);
+    /* Runs after sweeping, before any other thread can allocate. */
+    void (*first_claim)(void *context);
+    void *context;
+};
+
 struct policy {
-    void (*collect)(struct cycle *cycle); /* NULL if it never does */
+    const char *name;
+    /* May change a cycle's type and cause before it begins. */
+    void (*plan)(struct cycle_order *order);
+    /* Each is NULL if the policy has no such cycle. */
+    void (*collect)(struct cycle *cycle);
+    void (*scavenge)(struct cycle *cycle);
 };
 
 INTERNAL const struct policy optthruput_policy, nogc_policy;
@@ -17,7 +33,11 @@ struct collector {
     const struct policy *policy;
     bool verify;
     size_t collect_every_bytes;
-    unsigned markers; /* 0: as many as pay */
+    unsigned markers;               /* 0: one for each processor */
+    bool fixed_team;                /* they all work in every cycle, whether or not that pays */
+    unsigned markers_at_checkpoint; /* 0 unless a checkpoint is in force */
+    bool ignores_explicit_cycles;
+    unsigned tenure_threshold;
 
     /* The program's wishes. */
     bool disabled;
@@ -34,25 +54,21 @@ struct collector {
     bool busy; /* in a cycle or a fork, or the program has stopped the world */
     uint64_t last_cycle_id;
 
-    /* These two need no lock. */
+    /* These need no lock. */
+    bool watches_allocation; /* every refill must go through allocate's slow path */
     atomic_bool awaits_loader;
     atomic_bool owes_finalizers; /* a cycle has left them to the next thread that refills a bin */
 };
 
 INTERNAL struct collector collector;
 
-struct cycle_order {
-    enum cycle_cause cause;
-    int (*should_abandon)(void);
-    /* Runs after sweeping, before any other thread can allocate. */
-    void (*first_claim)(void *context);
-    void *context;
-};
-
 bool collector_init(void);
 
 /* The most threads that may mark, the collecting one included. */
 unsigned collector_marker_limit(void);
+
+/* Has the next call of that ask the system again. */
+void collector_forget_cpu_count(void);
 
 /* These three need the collector lock. */
 static inline void collector_refresh(void)
@@ -70,12 +86,23 @@ static inline bool collector_can_collect(void)
 bool collector_run_cycle(struct cycle_order order);
 
 /* These two take the lock themselves, and run finalizers afterwards. The caller is attached.
- * False if nothing was collected. */
-bool collector_collect(enum cycle_cause cause, int (*should_abandon)(void));
+ * False if no cycle ran to its end. */
+bool collector_collect(struct cycle_order order);
 bool collector_collect_if_due(void);
 
 /* The same, from a call in which the program does not expect its finalizers to run. */
 void collector_collect_if_due_quietly(void);
+
+static inline bool cause_is_explicit(enum cycle_cause cause)
+{
+    return cause == CAUSE_EXPLICIT || cause == CAUSE_EXPLICIT_NO_COMPACTION;
+}
+
+/* Whether all free memory is to go back to the system. */
+static inline bool cause_releases(enum cycle_cause cause)
+{
+    return cause == CAUSE_RELEASE || cause == CAUSE_IDLE || cause == CAUSE_CHECKPOINT;
+}
 
 /* After a cycle, once the lock is released. */
 static inline void collector_after_cycle(void)

@@ -1,6 +1,8 @@
 #include "policy/cycle.h"
 
+#include "os/clock.h"
 #include "os/modules.h"
+#include "policy/ledger.h"
 #include "trace/roots.h"
 #include "trace/world.h"
 
@@ -12,19 +14,25 @@ static void emit(const struct cycle *cycle, enum event_type type, uint64_t time_
 void cycle_begin(struct cycle *cycle, uint64_t id)
 {
     cycle->record = (struct cycle_record){.id = id,
-                                          .type = CYCLE_GLOBAL,
+                                          .type = cycle->order.type,
                                           .cause = cycle->order.cause,
+                                          .reason = cycle->order.reason,
                                           .start_ns = events_now_ns(),
                                           .before = heap_summary(),
                                           .after = heap_summary(),
                                           .markers = 1};
+    cycle->start_cpu_ns = os_thread_cpu_ns();
+    ledger_open(&cycle->record);
     emit(cycle, EVENT_CYCLE_START, cycle->record.start_ns);
 }
 
 void cycle_end(struct cycle *cycle)
 {
+    cycle->record.main_cpu_ns = os_thread_cpu_ns() - cycle->start_cpu_ns;
     cycle->record.end_ns = events_now_ns();
+    ledger_enter(&cycle->record);
     emit(cycle, EVENT_CYCLE_END, cycle->record.end_ns);
+    ledger_close();
 }
 
 void cycle_begin_phase(struct cycle *cycle, enum phase phase)
@@ -52,15 +60,21 @@ struct pause {
 static void run_stopped(void *context)
 {
     const struct pause *pause = context;
-    atomic_store(&collector.awaits_loader, false);
-    roots_choose_segments();
     cycle_begin_phase(pause->cycle, PHASE_STOP);
     world_stop();
     cycle_end_phase(pause->cycle, PHASE_STOP);
+    ledger_note_stop();
     pause->steps(pause->cycle);
     cycle_begin_phase(pause->cycle, PHASE_RESUME);
     world_resume();
     cycle_end_phase(pause->cycle, PHASE_RESUME);
+}
+
+static void run_frozen(void *pause)
+{
+    atomic_store(&collector.awaits_loader, false);
+    roots_choose_segments();
+    run_stopped(pause);
 }
 
 void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle))
@@ -68,8 +82,13 @@ void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle))
     struct cycle_record *record = &cycle->record;
     uint64_t start_ns = events_now_ns();
     emit(cycle, EVENT_PAUSE_START, start_ns);
-    atomic_store(&collector.awaits_loader, true);
-    os_with_modules_frozen(run_stopped, &(struct pause){cycle, steps});
+    /* A thread that stops of its own accord is not in the loader, and static data is then no root. */
+    if (world.cooperative) {
+        run_stopped(&(struct pause){cycle, steps});
+    } else {
+        atomic_store(&collector.awaits_loader, true);
+        os_with_modules_frozen(run_frozen, &(struct pause){cycle, steps});
+    }
     uint64_t pause_ns = events_now_ns() - start_ns;
     record->total_pause_ns += pause_ns;
     if (pause_ns > record->longest_pause_ns)

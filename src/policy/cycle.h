@@ -10,8 +10,10 @@ struct cycle {
     struct marker *marker;
     bool parallel;
     struct survivors survivors;
-    size_t lingering_bytes; /* dead, but among the survivors until finalized or disposed of */
+    size_t lingering_bytes;    /* dead, but among the survivors until finalized or disposed of */
+    size_t unfilled_gap_bytes; /* between precise survivors, when the cycle began */
     uint64_t phase_start_ns;
+    uint64_t start_cpu_ns;
 };
 
 void cycle_begin(struct cycle *cycle, uint64_t id);

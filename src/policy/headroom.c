@@ -24,8 +24,12 @@ static struct {
 
 void headroom_review(size_t heap_bytes)
 {
-    if (heap_bytes < headroom.next_review_bytes && os_now_ns() < headroom.next_review_ns)
-        return;
+    if (heap_bytes >= headroom.next_review_bytes || os_now_ns() >= headroom.next_review_ns)
+        headroom_review_now(heap_bytes);
+}
+
+void headroom_review_now(size_t heap_bytes)
+{
     struct os_memory_use use = os_memory_use();
     size_t heap_resident_bytes = (block_counts.used + block_counts.dirty_free) * BLOCK_BYTES;
     size_t memory_bytes =

@@ -18,4 +18,4 @@ static void collect_globally(struct cycle *cycle)
         step_reclaim(cycle);
 }
 
-const struct policy optthruput_policy = {.collect = collect_globally};
+const struct policy optthruput_policy = {.name = "optthruput", .collect = collect_globally};

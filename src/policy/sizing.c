@@ -3,6 +3,7 @@
 #include "heap/heap.h"
 #include "policy/headroom.h"
 #include "policy/oversize.h"
+#include "policy/pace.h"
 #include "trace/finalizers.h"
 #include "trace/links.h"
 
@@ -41,6 +42,7 @@ static struct {
     size_t work_bytes;
     size_t live_bytes;
     size_t weak_table_bytes;
+    size_t announced_blocks;
     bool has_shrunk;
 } history = {.work_bytes = INITIAL_WORK_BYTES};
 
@@ -60,14 +62,14 @@ size_t sizing_max_bytes(void)
                                                   or_unlimited(sizing_rules.program_max_bytes)));
 }
 
-static size_t soft_max_bytes(void)
+size_t sizing_soft_max_bytes(void)
 {
     return min_size(or_unlimited(sizing_rules.soft_max_bytes), headroom_bytes());
 }
 
 static size_t floor_bytes(void)
 {
-    return min_size(sizing_rules.floor_bytes, soft_max_bytes());
+    return min_size(sizing_rules.floor_bytes, sizing_soft_max_bytes());
 }
 
 /* Nothing is decided until the heap is full, so near the system's limit it reaches its floor in steps. */
@@ -101,7 +103,7 @@ static size_t usual_budget_bytes(void)
 {
     size_t work = history.work_bytes;
     size_t budget = work / 100 * LINEAR_PERCENT + square_root(work / KIB * (BALANCE_BYTES / KIB)) * KIB;
-    return budget * NEUTRAL_SPACE_DIVISOR / max_size(sizing_rules.space_divisor, 1);
+    return pace_stretch(budget * NEUTRAL_SPACE_DIVISOR / max_size(sizing_rules.space_divisor, 1));
 }
 
 static size_t tight_budget_bytes(void)
@@ -114,7 +116,7 @@ static size_t tight_budget_bytes(void)
 /* How much may be allocated between the last cycle and the next. */
 static size_t budget_bytes(void)
 {
-    size_t room_bytes = sizing_rules.frugal ? 0 : excess(soft_max_bytes(), history.live_bytes);
+    size_t room_bytes = sizing_rules.frugal ? 0 : excess(sizing_soft_max_bytes(), history.live_bytes);
     return max_size(min_size(usual_budget_bytes(), room_bytes), tight_budget_bytes());
 }
 
@@ -129,8 +131,10 @@ static void set_capacity(size_t bytes)
     heap_lock();
     size_t old_blocks = block_counts.capacity;
     blocks_set_capacity(min_size(bytes, sizing_max_bytes()) / BLOCK_BYTES);
-    block_counts.most_resident = min_size(sizing_max_bytes(), soft_max_bytes()) / BLOCK_BYTES;
-    bool changed = block_counts.capacity != old_blocks;
+    block_counts.most_resident = min_size(sizing_max_bytes(), sizing_soft_max_bytes()) / BLOCK_BYTES;
+    block_counts.most_usable = sizing_max_bytes() / BLOCK_BYTES;
+    bool changed = block_counts.capacity != history.announced_blocks;
+    history.announced_blocks = block_counts.capacity;
     history.has_shrunk |= block_counts.capacity < old_blocks;
     heap_unlock();
     if (changed)
@@ -140,7 +144,8 @@ static void set_capacity(size_t bytes)
 /* The rest of a huge page is in memory anyway, but the soft maximum comes first. */
 static size_t rounded_capacity(size_t bytes)
 {
-    return max_size(round_up(bytes, BLOCK_BYTES), min_size(space_round_capacity(bytes), soft_max_bytes()));
+    return max_size(round_up(bytes, BLOCK_BYTES),
+                    min_size(space_round_capacity(bytes), sizing_soft_max_bytes()));
 }
 
 void sizing_init(void)
@@ -151,6 +156,17 @@ void sizing_init(void)
 void sizing_apply_limits(void)
 {
     set_capacity(capacity_bytes());
+}
+
+void sizing_apply_soft_max(void)
+{
+    set_capacity(min_size(capacity_bytes(), sizing_soft_max_bytes()));
+    sizing_release_surplus();
+}
+
+bool sizing_has_paid_for(size_t bytes)
+{
+    return bytes <= max_size(min_size(capacity_bytes(), sizing_soft_max_bytes()), floor_bytes());
 }
 
 /* Enough new ones to pay for a cycle, and to have doubled their number. */
@@ -179,8 +195,8 @@ bool sizing_prefers_cycle(size_t request_bytes)
     if (needed_bytes <= floor_bytes())
         return false;
     size_t budget = budget_bytes();
-    if (needed_bytes > soft_max_bytes() && heap.taken_bytes + request_bytes >= tight_budget_bytes() &&
-        capacity_bytes() <= soft_max_bytes())
+    if (needed_bytes > sizing_soft_max_bytes() && heap.taken_bytes + request_bytes >= tight_budget_bytes() &&
+        capacity_bytes() <= sizing_soft_max_bytes())
         return true;
     /* A large request counts too, once there is something that a cycle could find. */
     return spent_bytes() + min_size(request_bytes, heap.taken_bytes) >=
@@ -191,7 +207,7 @@ bool sizing_prefers_cycle(size_t request_bytes)
 static size_t map_room_for(size_t request_bytes)
 {
     size_t blocks = block_counts.used + blocks_for(request_bytes);
-    return blocks <= sizing_max_bytes() / BLOCK_BYTES && blocks_map(blocks) ? blocks * BLOCK_BYTES : 0;
+    return blocks_are_allowed(blocks_for(request_bytes)) && blocks_map(blocks) ? blocks * BLOCK_BYTES : 0;
 }
 
 bool sizing_grow(size_t request_bytes)
@@ -206,8 +222,8 @@ bool sizing_grow(size_t request_bytes)
     size_t budget = budget_bytes();
     size_t unspent_bytes = excess(budget - budget / NEGLIGIBLE_BUDGET_DIVISOR, spent_bytes() + request_bytes);
     size_t wanted_bytes = needed_bytes + min_size(budget / GROWTH_STEP_DIVISOR, unspent_bytes);
-    if (needed_bytes <= soft_max_bytes())
-        wanted_bytes = min_size(wanted_bytes, soft_max_bytes());
+    if (needed_bytes <= sizing_soft_max_bytes())
+        wanted_bytes = min_size(wanted_bytes, sizing_soft_max_bytes());
     set_capacity(max_size(rounded_capacity(wanted_bytes), least_capacity_bytes()));
     return true;
 }
@@ -245,14 +261,18 @@ void sizing_after_cycle(struct cycle_outcome outcome)
 {
     history.work_bytes = outcome.work_bytes + weak_table_bytes();
     history.weak_table_bytes = weak_table_bytes();
-    history.live_bytes = heap_summary().used_bytes;
+    /* A nursery is empty now, but needs its room as much as survivors do. */
+    history.live_bytes = heap_summary().used_bytes + heap_nursery_bytes();
+    if (sizing_rules.later_floor_bytes)
+        sizing_rules.floor_bytes = sizing_rules.later_floor_bytes;
+    sizing_rules.later_floor_bytes = 0;
     size_t wanted_bytes = history.live_bytes + budget_bytes();
     size_t bytes = capacity_bytes();
     size_t enough_bytes =
         oversize_review(max_size(wanted_bytes * OVERSIZE_FACTOR, floor_bytes()), outcome.requested);
     if (enough_bytes < bytes)
         bytes = min_size(rounded_capacity(enough_bytes), bytes);
-    bytes = min_size(bytes, max_size(soft_max_bytes(), wanted_bytes));
+    bytes = min_size(bytes, max_size(sizing_soft_max_bytes(), wanted_bytes));
     if (outcome.release && sizing_rules.shrink_patience) {
         bytes = min_size(bytes, INITIAL_CAPACITY_BYTES);
         history.has_shrunk = true;

@@ -17,6 +17,7 @@ struct sizing_rules {
     size_t program_max_bytes;
     size_t soft_max_bytes;
     size_t floor_bytes;         /* no cycle starts in a smaller heap, and it never shrinks below this */
+    size_t later_floor_bytes;   /* takes its place after the first cycle, if it is set */
     size_t least_budget_bytes;  /* between two cycles */
     size_t space_divisor;       /* the budget is in inverse proportion */
     size_t bytes_per_finalizer; /* with less allocation than this for each, cycles come sooner */
@@ -31,8 +32,17 @@ void sizing_init(void);
 /* Needs no lock. */
 size_t sizing_max_bytes(void);
 
-/* After a change to a maximum. */
+/* The least of the soft maximum and of what the system has left. */
+size_t sizing_soft_max_bytes(void);
+
+/* After a change to a maximum, or to the capacity behind this file's back. */
 void sizing_apply_limits(void);
+
+/* Gives back the free memory above the soft maximum. */
+void sizing_apply_soft_max(void);
+
+/* Whether the heap may be this large without a cycle, whatever the budget. */
+bool sizing_has_paid_for(size_t bytes);
 
 bool sizing_budget_is_spent(void);
 

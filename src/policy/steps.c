@@ -1,5 +1,6 @@
 #include "policy/steps.h"
 
+#include "policy/ledger.h"
 #include "policy/sizing.h"
 #include "policy/team.h"
 #include "trace/closure.h"
@@ -25,7 +26,7 @@ void step_prepare(struct cycle *cycle)
 {
     if (collector.decide_toggle)
         toggles_update(collector.decide_toggle);
-    cycle->parallel = !cycle->order.should_abandon && team_gather();
+    cycle->parallel = !cycle->order.should_abandon && team_gather(team_global_work_bytes());
 }
 
 static void set_aside_unused_cells(void)
@@ -65,7 +66,7 @@ bool step_mark_heap(struct cycle *cycle)
     bool complete = closure_complete(marker, cycle->parallel);
     marker->should_abandon = NULL;
     if (cycle->parallel)
-        cycle->record.markers += team_review(marker->steps);
+        team_review(cycle);
     if (!complete) {
         worklist_clear();
         heap_abandon_marks();
@@ -103,35 +104,52 @@ static size_t marking_bytes(const struct cycle *cycle)
     return excess(heap_bytes, cycle->lingering_bytes) + cycle->marker->root_bytes;
 }
 
-void step_begin_sweep(struct cycle *cycle)
+size_t step_thread_work_bytes(void)
+{
+    size_t other_threads = 0;
+    FOR_EACH_MUTATOR (mutator)
+        other_threads += mutator != current_mutator;
+    return other_threads * THREAD_WORK_BYTES;
+}
+
+void step_resize(struct cycle *cycle)
 {
     enum cycle_cause cause = cycle->order.cause;
+    team_note_global_work(marking_bytes(cycle));
+    sizing_after_cycle((struct cycle_outcome){
+        .work_bytes =
+            marking_bytes(cycle) + step_thread_work_bytes() + cycle->survivors.spans * SPAN_WORK_BYTES,
+        .requested = cause_is_explicit(cause),
+        .release = cause_releases(cause) || (cause_is_explicit(cause) && collector.explicit_cycles_release),
+    });
+}
+
+void step_reopen(struct cycle *cycle)
+{
+    cycle->record.after = heap_summary();
+    cycle->record.live_objects = cycle->survivors.objects;
+    ledger_note_collected(&cycle->record);
+    if (cycle->order.first_claim)
+        cycle->order.first_claim(cycle->order.context);
+}
+
+void step_begin_sweep(struct cycle *cycle)
+{
     cycle_begin_phase(cycle, PHASE_SWEEP);
     current_marker = NULL;
-    size_t other_threads = 0;
     heap_lock();
     FOR_EACH_MUTATOR (mutator) {
-        other_threads += mutator != current_mutator;
         allocator_forget_spans(&mutator->allocator);
         allocator_report(&mutator->allocator);
     }
     heap_unlock();
     cycle->record.before = heap_summary();
-    cycle->survivors = heap_begin_sweep(cause == CAUSE_AGGRESSIVE);
+    cycle->survivors = heap_begin_sweep(cycle->order.cause == CAUSE_AGGRESSIVE);
     if (collector.verify)
         verify_after_sweeping();
 
-    team_expect(marking_bytes(cycle));
-    sizing_after_cycle((struct cycle_outcome){
-        .work_bytes = marking_bytes(cycle) + other_threads * THREAD_WORK_BYTES +
-                      cycle->survivors.spans * SPAN_WORK_BYTES,
-        .requested = cause == CAUSE_EXPLICIT,
-        .release = cause == CAUSE_RELEASE || (cause == CAUSE_EXPLICIT && collector.explicit_cycles_release),
-    });
-    cycle->record.after = heap_summary();
-    cycle->record.live_objects = cycle->survivors.objects;
-    if (cycle->order.first_claim)
-        cycle->order.first_claim(cycle->order.context);
+    step_resize(cycle);
+    step_reopen(cycle);
     cycle_end_phase(cycle, PHASE_SWEEP);
 }
 

@@ -12,5 +12,13 @@ bool step_mark_heap(struct cycle *cycle);
 void step_process_weak(struct cycle *cycle);
 void step_begin_sweep(struct cycle *cycle);
 
+/* The ends of step_begin_sweep, for policies that sweep in their own way. The first sizes the heap for the
+ * survivors of a global cycle. The second notes how the heap has been left, and serves the first claim. */
+void step_resize(struct cycle *cycle);
+void step_reopen(struct cycle *cycle);
+
+/* What stopping the other threads costs, as bytes to scan. */
+size_t step_thread_work_bytes(void);
+
 /* After it. */
 void step_reclaim(struct cycle *cycle);

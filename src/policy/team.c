@@ -21,33 +21,41 @@ static struct {
     unsigned cycles_to_rest;
 } team;
 
-static bool likely_to_pay(void)
+static bool likely_to_pay(size_t expected_work_bytes)
 {
     if (team.cycles_to_rest) {
         team.cycles_to_rest--;
         return false;
     }
-    return team.work_bytes + heap.taken_bytes / SURVIVAL_DIVISOR >= LEAST_SHARED_WORK_BYTES;
+    return expected_work_bytes >= LEAST_SHARED_WORK_BYTES;
 }
 
-bool team_gather(void)
+bool team_gather(size_t expected_work_bytes)
 {
-    if (mark_rules.single_marker || !(collector.markers || likely_to_pay()))
+    if (mark_rules.single_marker || !(collector.fixed_team || likely_to_pay(expected_work_bytes)))
         return false;
-    helpers_start(collector_marker_limit() - 1);
+    /* If the program has stopped the world, a stopped thread may hold what starting one needs. */
+    if (!world.stop_depth || world.cooperative)
+        helpers_start((collector.markers_at_checkpoint ?: collector_marker_limit()) - 1);
     return helpers_alive() != 0;
 }
 
-unsigned team_review(size_t leader_steps)
+void team_review(struct cycle *cycle)
 {
     struct helpers_work work = helpers_take_work();
-    bool useful = work.steps > leader_steps / USEFUL_SHARE_DIVISOR;
+    bool useful = work.steps > cycle->marker->steps / USEFUL_SHARE_DIVISOR;
     team.cycles_to_rest = useful ? 0 : team.rest_cycles;
     team.rest_cycles = useful ? 0 : (unsigned)min_size(team.rest_cycles + 1, LONGEST_REST_CYCLES);
-    return work.helpers;
+    cycle->record.markers += work.helpers;
+    cycle->record.worker_cpu_ns += work.cpu_ns;
 }
 
-void team_expect(size_t work_bytes)
+void team_note_global_work(size_t work_bytes)
 {
     team.work_bytes = work_bytes;
+}
+
+size_t team_global_work_bytes(void)
+{
+    return team.work_bytes + heap.taken_bytes / SURVIVAL_DIVISOR;
 }

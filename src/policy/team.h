@@ -1,14 +1,14 @@
 /* Decides whether helpers take part in a cycle. Everything needs the collector lock. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "policy/cycle.h"
 
 /* Before the pause: starts the helpers and returns true, if they are likely to pay. */
-bool team_gather(void);
+bool team_gather(size_t expected_work_bytes);
 
-/* After marking with them. Returns how many took part. */
-unsigned team_review(size_t leader_steps);
+/* Once in a cycle, after working with them: enters their part in its record. */
+void team_review(struct cycle *cycle);
 
-/* Notes the work that a cycle has found. */
-void team_expect(size_t work_bytes);
+/* Notes the work that a global cycle has found, and says how much the next one can expect. */
+void team_note_global_work(size_t work_bytes);
+size_t team_global_work_bytes(void);

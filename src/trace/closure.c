@@ -2,23 +2,6 @@
 
 #include "trace/worklist.h"
 
-static bool drain_alone(struct marker *leader)
-{
-    do {
-        if (!marker_drain(leader))
-            return false;
-    } while (worklist_take(leader));
-    return true;
-}
-
-static void drain_together(struct marker *leader)
-{
-    worklist_open();
-    do
-        marker_drain(leader);
-    while (worklist_await_as_leader(leader));
-}
-
 static size_t count_reached(void)
 {
     size_t count = 0;
@@ -38,7 +21,7 @@ static bool rescan_marked_objects(struct marker *leader)
             if ((*mark_of(cell) & (MARK_REACHED | MARK_UNSCANNED)) != MARK_REACHED)
                 continue;
             marker_scan_object(leader, cell);
-            if (!drain_alone(leader))
+            if (!worklist_drain_alone(leader, marker_drain))
                 return false;
         }
     }
@@ -48,8 +31,8 @@ static bool rescan_marked_objects(struct marker *leader)
 bool closure_complete(struct marker *leader, bool parallel)
 {
     if (parallel)
-        drain_together(leader);
-    else if (!drain_alone(leader))
+        worklist_drain_together(leader, marker_drain);
+    else if (!worklist_drain_alone(leader, marker_drain))
         return false;
     /* A pass that marks nothing new has dropped no object, even if it has overflowed. */
     for (size_t before = SIZE_MAX, reached; marker_take_overflow() && (reached = count_reached()) != before;

@@ -117,7 +117,7 @@ bool marker_drain(struct marker *marker)
         if (UNLIKELY(marker->should_abandon) && marker->should_abandon())
             return false;
         if (worklist_is_wanted() && marker->top > marker->stack + 1)
-            mark_stack_spill(marker, false);
+            worklist_spill(marker, NULL);
         if (marker->top < marker->stack + WIDE_FROM_ENTRIES)
             follow_chain(marker);
         else

@@ -2,8 +2,6 @@
 
 #include "trace/worklist.h"
 
-#include <string.h>
-
 static atomic_bool overflowed;
 
 /* Marks what the words refer to and leaves the scanning of that to marker_take_overflow's caller. */
@@ -16,20 +14,18 @@ static void scan_without_pushing(const uintptr_t *word, size_t count)
     }
 }
 
-void mark_stack_spill(struct marker *marker, bool must)
+static void drop_entries(const mark_entry *entries, size_t count)
 {
-    size_t count = (size_t)(marker->top - marker->stack) / 2;
-    if (!worklist_give(marker->stack, count)) {
-        if (!must)
-            return;
-        atomic_store(&overflowed, true);
-        /* A marked object can be found again, but a range of roots cannot. */
-        for (const mark_entry *entry = marker->stack; entry < marker->stack + count; entry++)
-            if (entry_code(*entry) & ENTRY_RANGE)
-                scan_without_pushing(entry_address(*entry), entry_code(*entry) - ENTRY_RANGE);
-    }
-    marker->top -= count;
-    memmove(marker->stack, marker->stack + count, (size_t)(marker->top - marker->stack) * sizeof(mark_entry));
+    atomic_store(&overflowed, true);
+    /* A marked object can be found again, but a range of roots cannot. */
+    for (const mark_entry *entry = entries; entry < entries + count; entry++)
+        if (entry_code(*entry) & ENTRY_RANGE)
+            scan_without_pushing(entry_address(*entry), entry_code(*entry) - ENTRY_RANGE);
+}
+
+void mark_stack_spill(struct marker *marker)
+{
+    worklist_spill(marker, drop_entries);
 }
 
 bool marker_take_overflow(void)

@@ -59,13 +59,13 @@ void candidates_resolve(struct marker *marker, bool interior_pointers);
 /* Marks and pushes what one word refers to, now. Needs one free entry. */
 mark_entry *mark_through_span(mark_entry *top, size_t offset);
 
-/* Moves the older half of the stack to the worklist. If there is no memory for that and `must`, drops it. */
-void mark_stack_spill(struct marker *marker, bool must);
+/* Moves the older half of the stack to the worklist. If there is no memory for that, drops it. */
+void mark_stack_spill(struct marker *marker);
 
 static inline void mark_stack_make_room(struct marker *marker)
 {
     if (UNLIKELY(marker->top > marker->stack + MARK_STACK_ENTRIES - STACK_RESERVE))
-        mark_stack_spill(marker, true);
+        mark_stack_spill(marker);
 }
 
 /* Scans anything but a small object that is scanned whole. */

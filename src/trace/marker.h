@@ -24,6 +24,9 @@ struct marker {
     size_t steps;         /* a rough measure of the work that it has done */
     /* Asked now and then whether to give up; may be NULL. */
     int (*should_abandon)(void);
+    /* For precise objects: its further state, which belongs to one trace. */
+    struct tracer *tracer;
+    uint64_t trace_number;
     /* Words that point into the heap, as offsets. They are looked at in batches. */
     size_t candidates[MOST_CANDIDATES];
     mark_entry chosen[MOST_CANDIDATES];

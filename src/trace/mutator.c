@@ -6,14 +6,22 @@
 
 #include <limits.h>
 
-struct world world = {.stop_signal = OS_DEFAULT_STOP_SIGNAL};
+struct world world = {.stop_signal = OS_DEFAULT_STOP_SIGNAL, .mutator_bytes = sizeof(struct mutator)};
 THREAD_LOCAL struct mutator *current_mutator;
 THREAD_LOCAL unsigned collector_lock_depth;
 
 static pthread_key_t exit_key;
 
+static void *wait_for_lock(void *lock)
+{
+    return lock_wait(lock) ? lock : NULL;
+}
+
 bool collector_lock_wait(void)
 {
+    /* No signal would wake this thread when the holder wants it to stop. */
+    if (current_mutator && world.cooperative)
+        return mutator_run_blocked(current_mutator, wait_for_lock, &world.lock) != NULL;
     /* The holder may be waiting for this thread, whose stop signal the program may have blocked. */
     if (current_mutator && !current_mutator->unstoppable)
         mutator_poll(current_mutator);
@@ -35,16 +43,19 @@ void mutators_init(void)
         os_fatal("cannot start: the program has used up its thread-specific keys");
 }
 
-static void unlink_mutator(const struct mutator *mutator)
+static void forget_mutator(struct mutator *mutator)
 {
+    if (world.retire)
+        world.retire(mutator);
     *(mutator->previous ? &mutator->previous->next : &world.mutators) = mutator->next;
     if (mutator->next)
         mutator->next->previous = mutator->previous;
+    os_unmap(mutator, world.mutator_bytes);
 }
 
 struct mutator *mutator_attach(void)
 {
-    struct mutator *self = os_map(sizeof *self);
+    struct mutator *self = os_map(world.mutator_bytes);
     if (!self)
         return NULL;
     os_describe_this_thread(&self->thread);
@@ -52,7 +63,8 @@ struct mutator *mutator_attach(void)
     self->announced_stack_end = &self->stack_end;
     if (!pthread_getspecific(exit_key))
         pthread_setspecific(exit_key, (void *)1);
-    os_unblock_signal(world.stop_signal);
+    if (!world.cooperative)
+        os_unblock_signal(world.stop_signal);
 
     collector_lock();
     world_forget_thread(self->thread.id);
@@ -68,8 +80,7 @@ struct mutator *mutator_attach(void)
 void mutator_discard(struct mutator *mutator)
 {
     allocator_retire(&mutator->allocator);
-    unlink_mutator(mutator);
-    os_unmap(mutator, sizeof *mutator);
+    forget_mutator(mutator);
 }
 
 void mutator_detach(void)
@@ -77,6 +88,8 @@ void mutator_detach(void)
     struct mutator *self = current_mutator;
     if (!self)
         return;
+    /* A thread that has ended has left them behind, and waiting for the lock is a safepoint. */
+    self->inlined.frames = NULL;
     collector_lock();
     current_mutator = NULL;
     SIGNAL_FENCE();
@@ -84,9 +97,11 @@ void mutator_detach(void)
     collector_unlock();
 }
 
-/* The world cannot be stopped here: fork takes locks that a stopped thread may hold. */
+/* Signals cannot stop the world here: fork takes locks that a stopped thread may hold. */
 void mutators_before_fork(void)
 {
+    if (world.cooperative)
+        world_stop();
     heap_lock();
     heap_is_held_for_fork = true;
 }
@@ -100,8 +115,7 @@ static void drop_other_mutators(void)
             continue;
         if (!each->unstoppable)
             allocator_give_up_cells(&each->allocator);
-        unlink_mutator(each);
-        os_unmap(each, sizeof *each);
+        forget_mutator(each);
     }
 }
 
@@ -116,4 +130,6 @@ void mutators_after_fork(bool in_child)
     }
     heap_is_held_for_fork = false;
     heap_unlock();
+    if (world.cooperative)
+        world_resume();
 }

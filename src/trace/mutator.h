@@ -4,6 +4,8 @@
 #include "heap/allocator.h"
 #include "os/thread.h"
 
+#include <lucidgc/threads.h>
+
 enum mutator_state {
     MUTATOR_RUNNING,
     MUTATOR_STOP_REQUESTED,
@@ -21,6 +23,10 @@ struct stack_position {
 
 struct mutator {
     struct allocator allocator;
+    /* What the inline paths for precise objects use. They have bumped from `counted_cursor` on. */
+    lgc_thread inlined;
+    char *counted_cursor;
+    ptrdiff_t unsampled_bytes;
     atomic_uint state;
     volatile bool unstoppable;
     struct stack_position position; /* written by the thread before it leaves the running state */
@@ -31,6 +37,7 @@ struct mutator {
     /* Where the program keeps the cold end of the stack that it says the thread is on. */
     char **announced_stack_end;
     char *stack_end;
+    size_t bytes_at_last_cycle;
     struct os_thread thread;
     struct mutator *next, *previous;
 };
@@ -38,7 +45,12 @@ struct mutator {
 struct world {
     struct lock lock; /* the collector lock */
     struct mutator *mutators;
+    bool cooperative; /* threads stop only where they poll, and the signal is 0 */
     int stop_signal;
+    unsigned stop_depth;
+    /* For a door whose threads have more state, which follows the struct mutator. */
+    size_t mutator_bytes;
+    void (*retire)(struct mutator *mutator);
     atomic_uint resumptions;
 };
 
@@ -74,6 +86,13 @@ ALWAYS_INLINE void collector_unlock(void)
 {
     if (!--collector_lock_depth)
         lock_release(&world.lock);
+}
+
+/* The thread is the caller, or stopped. */
+static inline size_t mutator_allocated_bytes(const struct mutator *mutator)
+{
+    return allocator_own_bytes(&mutator->allocator) +
+           (size_t)(mutator->inlined.cursor - mutator->counted_cursor);
 }
 
 void mutators_init(void);

@@ -23,6 +23,7 @@ static struct {
     atomic_uint changes; /* what idle markers wait on */
     bool open;
     bool leader_sleeps;
+    bool dismisses;
     unsigned busy;
     unsigned idle;
     unsigned sleeping; /* some of the idle */
@@ -50,7 +51,7 @@ static void unlock_and_announce(void)
         os_wake(&list.changes, 1);
 }
 
-bool worklist_give(const mark_entry *entries, size_t count)
+static bool give(const mark_entry *entries, size_t count)
 {
     lock_acquire(&list.lock);
     bool fits = buffer_reserve(&list.entries, (list.count + count) * sizeof *entries);
@@ -62,6 +63,18 @@ bool worklist_give(const mark_entry *entries, size_t count)
     return fits;
 }
 
+void worklist_spill(struct marker *marker, void (*drop)(const mark_entry *entries, size_t count))
+{
+    size_t count = (size_t)(marker->top - marker->stack) / 2;
+    if (!give(marker->stack, count)) {
+        if (!drop)
+            return;
+        drop(marker->stack, count);
+    }
+    marker->top -= count;
+    memmove(marker->stack, marker->stack + count, (size_t)(marker->top - marker->stack) * sizeof(mark_entry));
+}
+
 static void take_share(struct marker *marker)
 {
     size_t count = min_size((list.count + list.idle) / (list.idle + 1), MOST_TAKEN_ENTRIES);
@@ -70,7 +83,7 @@ static void take_share(struct marker *marker)
     marker->top = marker->stack + count;
 }
 
-bool worklist_take(struct marker *marker)
+static bool take_alone(struct marker *marker)
 {
     if (!list.count)
         return false;
@@ -80,7 +93,8 @@ bool worklist_take(struct marker *marker)
     return true;
 }
 
-void worklist_open(void)
+/* Lets helpers in. The list closes itself when no work is left anywhere. */
+static void open_list(void)
 {
     lock_acquire(&list.lock);
     list.open = true;
@@ -123,7 +137,8 @@ static bool await(struct marker *marker, bool leader, bool was_busy, uint64_t pa
             os_wake(&list.changes, INT_MAX);
     }
     for (bool patient = true; !(list.open && list.count); patient = wait_for_change(leader, patience_ns)) {
-        if (leader ? !list.open : !patient) {
+        if (leader ? !list.open : !patient || list.dismisses) {
+            list.dismisses = false;
             unlock();
             return false;
         }
@@ -134,14 +149,36 @@ static bool await(struct marker *marker, bool leader, bool was_busy, uint64_t pa
     return true;
 }
 
-bool worklist_await_as_leader(struct marker *marker)
+bool worklist_drain_alone(struct marker *leader, bool (*drain)(struct marker *marker))
 {
-    return await(marker, true, true, OS_FOREVER);
+    do {
+        if (!drain(leader))
+            return false;
+    } while (take_alone(leader));
+    return true;
+}
+
+void worklist_drain_together(struct marker *leader, bool (*drain)(struct marker *marker))
+{
+    open_list();
+    do
+        drain(leader);
+    while (await(leader, true, true, OS_FOREVER));
 }
 
 bool worklist_await_as_helper(struct marker *marker, bool was_busy, uint64_t patience_ns)
 {
     return await(marker, false, was_busy, patience_ns);
+}
+
+void worklist_dismiss_helper(bool dismiss)
+{
+    lock_acquire(&list.lock);
+    list.dismisses = dismiss;
+    atomic_fetch_add(&list.changes, 1);
+    unlock();
+    if (dismiss)
+        os_wake(&list.changes, INT_MAX);
 }
 
 void worklist_clear(void)

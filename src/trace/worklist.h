@@ -18,20 +18,20 @@ static inline bool worklist_is_wanted(void)
     return atomic_load_explicit(&worklist_demand.wanted, memory_order_relaxed);
 }
 
-/* False if there is no memory for them. */
-bool worklist_give(const mark_entry *entries, size_t count);
+/* Moves the older half of the marker's stack to the list. If there is no memory for that, it goes to `drop`,
+ * or stays if that is NULL. */
+void worklist_spill(struct marker *marker, void (*drop)(const mark_entry *entries, size_t count));
 
-/* Fills the marker's empty stack, if the list has anything. For the leader when it works alone. */
-bool worklist_take(struct marker *marker);
+/* Works off the list alone, or with the helpers. `drain` empties the leader's stack, or gives up. */
+bool worklist_drain_alone(struct marker *leader, bool (*drain)(struct marker *marker));
+void worklist_drain_together(struct marker *leader, bool (*drain)(struct marker *marker));
 
-/* The leader lets helpers in. The list closes itself when no work is left anywhere. */
-void worklist_open(void);
-
-/* Reports the end of the marker's last piece of work and waits for the next. False once the list closes. */
-bool worklist_await_as_leader(struct marker *marker);
-
-/* The same, but waits through closed times too. False after `patience_ns` without a call for work. */
+/* Reports the end of the marker's last piece of work and waits for the next.
+ * False after `patience_ns` without a call for work. */
 bool worklist_await_as_helper(struct marker *marker, bool was_busy, uint64_t patience_ns);
+
+/* Makes one waiting helper lose its patience now, or takes that back. */
+void worklist_dismiss_helper(bool dismiss);
 
 /* Empties the closed list and gives back most of its memory. */
 void worklist_clear(void);

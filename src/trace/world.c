@@ -31,7 +31,8 @@ static void wait_while(struct mutator *self, unsigned state)
 
 void mutator_set_position(struct mutator *self, const char *stack_pointer)
 {
-    self->position = (struct stack_position){stack_pointer, os_alternate_stack_end()};
+    self->position =
+        (struct stack_position){stack_pointer, world.cooperative ? NULL : os_alternate_stack_end()};
 }
 
 /* Runs with all signals blocked, so that no handler of the program's can touch the heap. */
@@ -50,6 +51,10 @@ static void *stay_stopped(void *mutator, char *stack_pointer)
 
 void mutator_stop_here(struct mutator *self)
 {
+    if (world.cooperative) {
+        cpu_with_registers_on_stack(stay_stopped, self);
+        return;
+    }
     sigset_t previous;
     os_block_all_signals(&previous);
     cpu_with_registers_on_stack(stay_stopped, self);
@@ -67,7 +72,7 @@ static void on_stop_signal(int signal)
 
 void world_init(void)
 {
-    if (!os_handle_signal(world.stop_signal, on_stop_signal))
+    if (!world.cooperative && !os_handle_signal(world.stop_signal, on_stop_signal))
         os_fatal("cannot start: signal %d cannot be used to stop threads", world.stop_signal);
 }
 
@@ -81,7 +86,10 @@ static void request_stop(struct mutator *mutator)
 {
     for (;;) {
         if (change_state(mutator, MUTATOR_RUNNING, MUTATOR_STOP_REQUESTED)) {
-            signal_or_bury(mutator);
+            if (world.cooperative)
+                __atomic_store_n(&mutator->inlined.poll, 1, __ATOMIC_SEQ_CST);
+            else
+                signal_or_bury(mutator);
             return;
         }
         if (mutator->suspended || change_state(mutator, MUTATOR_BLOCKED, MUTATOR_BLOCKED_HELD))
@@ -90,6 +98,20 @@ static void request_stop(struct mutator *mutator)
         if (state != MUTATOR_RUNNING && state != MUTATOR_BLOCKED)
             return;
     }
+}
+
+static void complain_about(const struct mutator *mutator)
+{
+    if (world.cooperative)
+        os_print(
+            OS_STANDARD_ERROR,
+            "lucidgc: still waiting for thread %d to reach a safepoint; it must call lgc_safepoint in long "
+            "loops, and wait only in a blocking region\n",
+            mutator->thread.id);
+    else
+        os_print(OS_STANDARD_ERROR,
+                 "lucidgc: still waiting for thread %d to stop; it must not block or handle signal %d\n",
+                 mutator->thread.id, world.stop_signal);
 }
 
 /* False if the thread turns out to be gone. */
@@ -104,15 +126,15 @@ static bool await_stop(struct mutator *mutator)
         signal_or_bury(mutator);
         waited_ns += RESIGNAL_NS;
         if (waited_ns == COMPLAIN_AFTER_NS)
-            os_print(OS_STANDARD_ERROR,
-                     "lucidgc: still waiting for thread %d to stop; it must not block or handle signal %d\n",
-                     mutator->thread.id, world.stop_signal);
+            complain_about(mutator);
     }
     return atomic_load(&mutator->state) != MUTATOR_GONE;
 }
 
 void world_stop(void)
 {
+    if (world.stop_depth++)
+        return;
     FOR_EACH_MUTATOR (mutator)
         if (mutator != current_mutator)
             request_stop(mutator);
@@ -158,6 +180,8 @@ static void wake_resumed(void)
 
 void world_resume(void)
 {
+    if (--world.stop_depth)
+        return;
     bool any = false;
     FOR_EACH_MUTATOR (mutator) {
         if (mutator == current_mutator || mutator->suspended)
@@ -191,7 +215,7 @@ void mutator_resume(struct mutator *mutator)
     wake_resumed();
 }
 
-static void enter_blocked(struct mutator *self, struct stack_position position)
+void mutator_enter_blocked(struct mutator *self, struct stack_position position)
 {
     for (;;) {
         /* A stop in between would overwrite the position. */
@@ -204,7 +228,7 @@ static void enter_blocked(struct mutator *self, struct stack_position position)
     }
 }
 
-static void leave_blocked(struct mutator *self)
+void mutator_leave_blocked(struct mutator *self)
 {
     while (mutator_is_blocked(self) && !change_state(self, MUTATOR_BLOCKED, MUTATOR_RUNNING))
         wait_while(self, MUTATOR_BLOCKED_HELD);
@@ -221,11 +245,11 @@ static void *call_blocked(void *context, char *stack_pointer)
     const struct blocked_call *call = context;
     struct mutator *self = call->self;
     bool on_own_stack = stack_pointer >= self->thread.stack_low && stack_pointer <= self->thread.stack_high;
-    enter_blocked(self,
-                  (struct stack_position){stack_pointer, on_own_stack ? NULL : os_alternate_stack_end()});
+    mutator_enter_blocked(
+        self, (struct stack_position){stack_pointer, on_own_stack ? NULL : os_alternate_stack_end()});
     void *result = call->body(call->argument);
     if (current_mutator)
-        leave_blocked(current_mutator);
+        mutator_leave_blocked(current_mutator);
     return result;
 }
 
@@ -241,9 +265,9 @@ void *mutator_run_unblocked(struct mutator *self, void *(*body)(void *), void *a
     if (!mutator_is_blocked(self))
         return body(argument);
     struct stack_position position = self->position;
-    leave_blocked(self);
+    mutator_leave_blocked(self);
     void *result = body(argument);
     if (current_mutator)
-        enter_blocked(current_mutator, position);
+        mutator_enter_blocked(current_mutator, position);
     return result;
 }

@@ -6,7 +6,7 @@
 /* Installs the handler for world.stop_signal. */
 void world_init(void);
 
-/* Stop and resume every attached thread but the caller, who holds the collector lock. */
+/* Stop and resume every attached thread but the caller, who holds the collector lock. They nest. */
 void world_stop(void);
 void world_resume(void);
 
@@ -46,6 +46,10 @@ static inline bool mutator_is_blocked(struct mutator *self)
     unsigned state = atomic_load_explicit(&self->state, memory_order_relaxed);
     return state == MUTATOR_BLOCKED || state == MUTATOR_BLOCKED_HELD;
 }
+
+/* The two halves of mutator_run_blocked. `position` must stay true for as long as the stack is a root. */
+void mutator_enter_blocked(struct mutator *self, struct stack_position position);
+void mutator_leave_blocked(struct mutator *self);
 
 /* Runs `body`, which must not touch the heap, without being signalled. Its callers stay roots. */
 void *mutator_run_blocked(struct mutator *self, void *(*body)(void *), void *argument);

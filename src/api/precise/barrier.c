@@ -1,0 +1,86 @@
+/* The write barrier's slow path, and its forms for many fields. */
+#include "api/precise/caller.h"
+#include "heap/precise/cards.h"
+#include "trace/precise/types.h"
+
+static bool is_watched(const void *object)
+{
+    return card_rules.are_kept && (*header_of(object) & HEADER_OLD);
+}
+
+ALWAYS_INLINE void check_store(const char *function, lgc_thread *thread, const void *object, const void *slot,
+                               uintptr_t value)
+{
+    caller_check(function, thread);
+    if (UNLIKELY(collector.verify))
+        verify_store(function, object, slot, value);
+}
+
+static void note_store(const void *object, const void *slot, uintptr_t value)
+{
+    if (is_watched(object) && value_is_young(value))
+        card_dirty(slot);
+}
+
+void lgc_store_slow(lgc_thread *thread, void *object, void *slot, const void *value)
+{
+    check_store("lgc_store", thread, object, slot, (uintptr_t)value);
+    __atomic_store_n((uintptr_t *)slot, (uintptr_t)value, __ATOMIC_RELEASE);
+    note_store(object, slot, (uintptr_t)value);
+}
+
+void *lgc_compare_and_swap(lgc_thread *thread, void *object, void *slot, const void *expected,
+                           const void *value)
+{
+    check_store(__func__, thread, object, slot, (uintptr_t)value);
+    uintptr_t found = (uintptr_t)expected;
+    if (__atomic_compare_exchange_n((uintptr_t *)slot, &found, (uintptr_t)value, false, __ATOMIC_SEQ_CST,
+                                    __ATOMIC_SEQ_CST))
+        note_store(object, slot, (uintptr_t)value);
+    return (void *)found;
+}
+
+static void check_range(const char *function, lgc_thread *thread, const void *object, const uintptr_t *slots,
+                        size_t count)
+{
+    caller_check(function, thread);
+    caller_check_object(function, object);
+    size_t offset = (uintptr_t)slots - (uintptr_t)object;
+    size_t bytes = object_bytes(object);
+    REQUIRE_IN(function, !count || (offset && offset < bytes && count <= (bytes - offset) / WORD_BYTES),
+               "%zu slots from %p lie outside the fields of the object at %p, which has %zu bytes", count,
+               (const void *)slots, object, bytes);
+}
+
+void lgc_copy(lgc_thread *thread, void *object, void *destination, const void *source, size_t count)
+{
+    uintptr_t *slots = destination;
+    const uintptr_t *values = source;
+    check_range(__func__, thread, object, slots, count);
+    for (size_t i = 0; UNLIKELY(collector.verify) && i < count; i++)
+        verify_store(__func__, object, &slots[i], values[i]);
+    for (size_t i = 0; is_watched(object) && i < count; i++)
+        if (value_is_young(values[i]))
+            card_dirty(&slots[i]);
+    cpu_move_words(slots, values, count);
+}
+
+void lgc_fill(lgc_thread *thread, void *object, void *destination, const void *value, size_t count)
+{
+    uintptr_t *slots = destination;
+    check_range(__func__, thread, object, slots, count);
+    for (size_t i = 0; UNLIKELY(collector.verify) && i < count; i++)
+        verify_store(__func__, object, &slots[i], (uintptr_t)value);
+    for (size_t i = 0; i < count; i++)
+        slots[i] = (uintptr_t)value;
+    if (count && is_watched(object) && value_is_young((uintptr_t)value))
+        cards_dirty(destination, count * WORD_BYTES);
+}
+
+void lgc_will_change(lgc_thread *thread, void *object)
+{
+    CALLER(thread);
+    REQUIRE_OBJECT(object);
+    if (is_watched(object))
+        cards_dirty(object, type_find(lgc_type_of(object))->info.trace ? WORD_BYTES : object_bytes(object));
+}

@@ -1,0 +1,53 @@
+/* The heap as the pools that management sees. Measuring needs the heap lock, to be of one instant. */
+#pragma once
+
+#include "os/compiler.h"
+
+#include <lucidgc/pools.h>
+
+enum {
+    MOST_POOLS = 4
+};
+
+/* The parts of the heap. A pool is one or more of them. */
+enum pool_part {
+    PART_EDEN = 1,
+    PART_SURVIVOR = 2,
+    PART_SMALL = 4,
+    PART_LARGE = 8,
+    PARTS_NURSERY = PART_EDEN | PART_SURVIVOR,
+    PARTS_TENURED = PART_SMALL | PART_LARGE,
+    PARTS_ALL = PARTS_NURSERY | PARTS_TENURED,
+};
+
+struct pool {
+    const char *name;
+    unsigned parts;
+    lgc_usage peak;             /* guarded by the heap lock */
+    lgc_usage after_collection; /* and this by the collector lock */
+};
+
+struct pools {
+    struct pool entries[MOST_POOLS];
+    unsigned count;
+    bool single;
+    size_t most_nursery_bytes;
+};
+
+INTERNAL struct pools pools;
+
+#define FOR_EACH_POOL(pool)                                                                                  \
+    for (struct pool * (pool) = pools.entries; (pool) < pools.entries + pools.count; (pool)++)
+
+/* Once the large-object area has been switched on or off. */
+void pools_init(bool has_nursery, bool single);
+
+lgc_usage pools_measure(unsigned parts);
+
+/* Before usage falls, and before peaks are read. */
+void pools_note_peaks(void);
+
+static inline bool pool_is_scavenged(const struct pool *pool)
+{
+    return !(pool->parts & PARTS_TENURED);
+}

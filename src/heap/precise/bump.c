@@ -1,0 +1,194 @@
+#include "heap/precise/bump.h"
+
+enum {
+    /* An object that has found no gap in this many spans gets an empty one. */
+    MOST_SPANS_SEARCHED = 2,
+    /* With each object that goes round it, a buffer is thought this much less worth keeping. */
+    WASTE_STEP_BYTES = 64,
+};
+
+static bool extend_tenured(void)
+{
+    struct span *span = mixed_take_span(BLOCK_TENURED);
+    if (span) {
+        source_offer(&tenured_source, span, true);
+        mixed_hold_back_room();
+    }
+    return span != NULL;
+}
+
+struct source tenured_source = {.free_bytes = &heap.partial_free_bytes, .extend = extend_tenured};
+
+void source_offer(struct source *source, struct span *span, bool at_front)
+{
+    uint32_t block = (uint32_t)span_block(span);
+    span->next_block = at_front ? source->first_block : 0;
+    if (source->count && !at_front)
+        space.spans[source->last_block].next_block = block;
+    else
+        source->first_block = block;
+    if (!source->count || !at_front)
+        source->last_block = block;
+    source->count++;
+    *source->free_bytes += mixed_free_bytes(span);
+}
+
+void source_clear(struct source *source)
+{
+    source->first_block = source->last_block = 0;
+    source->count = 0;
+    *source->free_bytes = 0;
+}
+
+static size_t least_gap_bytes(void)
+{
+    return mixed.uses_every_gap ? LGC_SMALLEST_BYTES : mixed.least_gap_bytes;
+}
+
+static void fill_gap(char *start, const char *end)
+{
+    if (start < end)
+        *header_of(start) = (uint64_t)(end - start);
+}
+
+static void pass_frontier(struct span *span, size_t frontier, size_t free_bytes)
+{
+    span->frontier = (uint32_t)frontier;
+    span->free_cells -= (uint16_t)(free_bytes / WORD_BYTES);
+}
+
+static void note_skipped(const struct source *source, size_t bytes)
+{
+    if (bytes && source == &tenured_source)
+        __atomic_fetch_add(&mixed.skipped_bytes, bytes, __ATOMIC_RELAXED);
+}
+
+/* Moves on to the next gap of the bump's span that is large enough, if there is one. */
+static bool advance(struct bump *bump, const struct source *source, size_t bytes)
+{
+    struct span *span = bump->span;
+    char *span_end = span_start(span) + MIXED_SPAN_BYTES;
+    size_t skipped_bytes = 0;
+    bytes = max_size(bytes, least_gap_bytes());
+    for (char *gap = span_start(span) + span->frontier; skipped_bytes + bytes <= mixed_free_bytes(span);) {
+        char *survivor = span->has_marks ? next_marked_object(gap, span_end) : NULL;
+        char *end = survivor ?: span_end;
+        if ((size_t)(end - gap) >= bytes) {
+            pass_frontier(span, (size_t)(end - span_start(span)), skipped_bytes + (size_t)(end - gap));
+            note_skipped(source, skipped_bytes);
+            bump->cursor = gap;
+            bump->end = end;
+            return true;
+        }
+        if (!survivor)
+            break;
+        fill_gap(gap, end);
+        skipped_bytes += (size_t)(end - gap);
+        gap = survivor + marked_footprint(mark_of(survivor));
+    }
+    return false;
+}
+
+static void count_taken(const struct source *source, ptrdiff_t bytes)
+{
+    if (source == &tenured_source)
+        heap.taken_bytes =
+            bytes < 0 ? excess(heap.taken_bytes, (size_t)-bytes) : heap.taken_bytes + (size_t)bytes;
+}
+
+static void release_span(struct bump *bump, struct source *source, bool may_serve_others, bool at_front)
+{
+    struct span *span = bump->span;
+    bump->span = NULL;
+    if (!may_serve_others || mixed_free_bytes(span) < least_gap_bytes()) {
+        note_skipped(source, mixed_free_bytes(span));
+        return;
+    }
+    heap_lock();
+    count_taken(source, -(ptrdiff_t)mixed_free_bytes(span));
+    source_offer(source, span, at_front);
+    heap_unlock();
+}
+
+/* Gives the bump a piece of the first span if that is one long gap, and otherwise the span. */
+static void take_first(struct bump *bump, struct source *source, size_t wanted_bytes)
+{
+    struct span *span = &space.spans[source->first_block];
+    size_t bytes = mixed_free_bytes(span);
+    if (!span->has_marks && wanted_bytes + least_gap_bytes() <= bytes) {
+        bytes = wanted_bytes;
+        bump->cursor = span_start(span) + span->frontier;
+        bump->end = bump->cursor + bytes;
+        pass_frontier(span, span->frontier + bytes, bytes);
+    } else {
+        source->first_block = span->next_block;
+        source->count--;
+        bump->span = span;
+    }
+    *source->free_bytes -= bytes;
+    count_taken(source, (ptrdiff_t)bytes);
+}
+
+static bool refill(struct bump *bump, struct source *source, size_t bytes, size_t wanted_bytes)
+{
+    /* What a small object finds no room in is of no use to any other. */
+    bool is_small = bytes <= least_gap_bytes();
+    fill_gap(bump->cursor, bump->end);
+    bump->cursor = bump->end = NULL;
+    for (size_t searched = 0;; searched++) {
+        if (bump->span && advance(bump, source, bytes))
+            return true;
+        if (bump->span)
+            release_span(bump, source, !is_small, false);
+        heap_lock();
+        bool has_unsearched = is_small ? source->count != 0 : searched < source->count;
+        bool wants_empty = !has_unsearched || (!is_small && searched == MOST_SPANS_SEARCHED);
+        bool found = (wants_empty && source->extend && source->extend()) || has_unsearched;
+        if (found)
+            take_first(bump, source, max_size(bytes, wanted_bytes));
+        heap_unlock();
+        if (!found || !bump->span)
+            return found;
+    }
+}
+
+char *bumper_take_slowly(struct bumper *bumper, struct source *source, size_t bytes, size_t wanted_bytes)
+{
+    struct bump *main = &bumper->main;
+    bool would_skip_gaps = main->span && main->span->has_marks && bytes > 2 * least_gap_bytes();
+    bool keeps_main =
+        would_skip_gaps || (size_t)(main->end - main->cursor) > mixed.waste_bytes + bumper->extra_waste_bytes;
+    bumper->extra_waste_bytes = keeps_main ? bumper->extra_waste_bytes + WASTE_STEP_BYTES : 0;
+    struct bump *bumps[] = {keeps_main ? &bumper->overflow : main, keeps_main ? main : &bumper->overflow};
+    char *start;
+    for (size_t i = 0; i < sizeof bumps / sizeof *bumps; i++)
+        if (bump_take(bumps[i], bytes, &start) ||
+            (refill(bumps[i], source, bytes, wanted_bytes) && bump_take(bumps[i], bytes, &start)))
+            return start;
+    return NULL;
+}
+
+void bumper_take_back(struct bumper *bumper, char *start, size_t bytes)
+{
+    (bumper->main.cursor == start + bytes ? &bumper->main : &bumper->overflow)->cursor = start;
+}
+
+static void retire(struct bump *bump, struct source *source)
+{
+    struct span *span = bump->span;
+    size_t bytes = (size_t)(bump->end - bump->cursor);
+    if (span) {
+        span->frontier -= (uint32_t)bytes;
+        span->free_cells += (uint16_t)(bytes / WORD_BYTES);
+        release_span(bump, source, true, true);
+    } else {
+        fill_gap(bump->cursor, bump->end);
+    }
+    *bump = (struct bump){0};
+}
+
+void bumper_retire(struct bumper *bumper, struct source *source)
+{
+    retire(&bumper->overflow, source);
+    retire(&bumper->main, source);
+}

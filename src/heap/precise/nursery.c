@@ -1,0 +1,190 @@
+#include "heap/precise/nursery.h"
+
+#include "heap/precise/cards.h"
+
+/* Spans in order, linked through their second block's entry, since a source uses the first's. */
+struct owned_spans {
+    uint32_t first_block;
+    uint32_t last_block;
+    size_t count;
+};
+
+static struct {
+    struct owned_spans eden;
+    struct owned_spans survivor;
+    /* Between reclaiming and filling. */
+    struct owned_spans empty;
+    struct owned_spans occupied;
+    struct nursery_size size;
+} nursery;
+
+static void append(struct owned_spans *list, struct span *span)
+{
+    uint32_t block = (uint32_t)span_block(span);
+    span[1].next_block = 0;
+    *(list->count++ ? &space.spans[list->last_block + 1].next_block : &list->first_block) = block;
+    list->last_block = block;
+}
+
+static struct span *take_first(struct owned_spans *list)
+{
+    if (!list->count)
+        return NULL;
+    struct span *span = &space.spans[list->first_block];
+    list->first_block = span[1].next_block;
+    list->count--;
+    return span;
+}
+
+#define FOR_EACH_OWNED_SPAN(span, list)                                                                      \
+    for (struct span * (span) = space.spans + ((list).count ? (list).first_block : 0);                       \
+         (span) != space.spans; (span) = space.spans + (span)[1].next_block)
+
+static void add_to_eden(struct span *span)
+{
+    append(&nursery.eden, span);
+    heap.eden.total_bytes += MIXED_SPAN_BYTES;
+    source_offer(&eden_source, span, false);
+}
+
+static bool add_to_survivors(struct span *span)
+{
+    if (!span)
+        return false;
+    append(&nursery.survivor, span);
+    heap.survivor.total_bytes += MIXED_SPAN_BYTES;
+    if (span->frontier)
+        heap.survivor.free_bytes += mixed_free_bytes(span);
+    else
+        source_offer(&survivor_source, span, true);
+    return true;
+}
+
+static bool extend_survivors(void)
+{
+    return heap.survivor.total_bytes < nursery.size.most_survivor_bytes &&
+           heap_nursery_bytes() + MIXED_SPAN_BYTES <= nursery.size.most_total_bytes &&
+           add_to_survivors(mixed_take_span(BLOCK_YOUNG));
+}
+
+struct source eden_source = {.free_bytes = &heap.eden.free_bytes};
+struct source survivor_source = {.free_bytes = &heap.survivor.free_bytes, .extend = extend_survivors};
+
+void nursery_condemn(void)
+{
+    FOR_EACH_OWNED_SPAN (span, nursery.eden)
+        mixed_set_generation(span, BLOCK_CONDEMNED);
+    FOR_EACH_OWNED_SPAN (span, nursery.survivor)
+        if (span->frontier)
+            mixed_set_generation(span, BLOCK_CONDEMNED);
+}
+
+static void forget_sizes(void)
+{
+    source_clear(&eden_source);
+    source_clear(&survivor_source);
+    heap.eden.total_bytes = heap.survivor.total_bytes = 0;
+}
+
+void nursery_dissolve(void)
+{
+    heap_lock();
+    forget_sizes();
+    nursery.eden.count = nursery.survivor.count = 0;
+    heap_unlock();
+}
+
+/* False if any of them is too old to get older. */
+static bool age_kept_objects(const struct span *span)
+{
+    bool all_young = true;
+    FOR_EACH_MARKED_OBJECT (object, span) {
+        uint64_t header = *header_of(object) & ~(uint64_t)(HEADER_KEPT | HEADER_STAYS);
+        bool can_age = header_age(header) < OLDEST_AGE;
+        *header_of(object) = header + (can_age ? 1 << AGE_SHIFT : 0);
+        all_young &= can_age;
+    }
+    return all_young;
+}
+
+/* Returns the bytes of its objects, any of which may refer to young ones. */
+static size_t tenure_in_place(struct span *span)
+{
+    FOR_EACH_MARKED_OBJECT (object, span) {
+        *header_of(object) |= HEADER_OLD;
+        cards_dirty(object, header_footprint(*header_of(object)));
+    }
+    size_t bytes = MIXED_SPAN_BYTES - mixed_free_bytes(span);
+    mixed_set_generation(span, BLOCK_TENURED);
+    source_offer(&tenured_source, span, false);
+    heap.taken_bytes += bytes;
+    return bytes;
+}
+
+static size_t reclaim_span(struct span *span, bool tenures_all)
+{
+    if (mixed_generation(span) == BLOCK_YOUNG) {
+        append(span->frontier ? &nursery.survivor : &nursery.empty, span);
+        return 0;
+    }
+    mixed_set_generation(span, BLOCK_YOUNG);
+    if (!mixed_sweep_span(span))
+        append(&nursery.empty, span);
+    else if (age_kept_objects(span) && !tenures_all && mixed_free_bytes(span) > MIXED_SPAN_BYTES / 2)
+        append(&nursery.occupied, span);
+    else
+        return tenure_in_place(span);
+    return 0;
+}
+
+size_t nursery_reclaim(bool tenures_all)
+{
+    /* Eden's come first, so that it gets the same ones again, which may still be in the cache. */
+    struct owned_spans lists[] = {nursery.eden, nursery.survivor};
+    size_t tenured_bytes = 0;
+    heap_lock();
+    nursery.eden.count = nursery.survivor.count = 0;
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        for (struct span *span; (span = take_first(&lists[i]));)
+            tenured_bytes += reclaim_span(span, tenures_all);
+    forget_sizes();
+    /* Until they are shared out again. */
+    heap.eden.total_bytes =
+        (nursery.survivor.count + nursery.empty.count + nursery.occupied.count) * MIXED_SPAN_BYTES;
+    heap_unlock();
+    return tenured_bytes;
+}
+
+/* With poison, new spans come first, so that a stale reference finds the poison and not a newer object. */
+static struct span *take_empty_span(void)
+{
+    struct span *span = heap_settings.poison ? mixed_take_span(BLOCK_YOUNG) : NULL;
+    return span ?: take_first(&nursery.empty) ?: mixed_take_span(BLOCK_YOUNG);
+}
+
+void nursery_fill(struct nursery_size size)
+{
+    struct owned_spans survivors = nursery.survivor;
+    struct span *span;
+    heap_lock();
+    forget_sizes();
+    nursery.size = size;
+    nursery.survivor.count = 0;
+    while (add_to_survivors(take_first(&survivors)))
+        continue;
+    size_t occupied_bytes = nursery.occupied.count * MIXED_SPAN_BYTES;
+    size_t eden_bytes =
+        excess(size.total_bytes, heap.survivor.total_bytes + size.reserve_bytes + occupied_bytes);
+    if (!eden_bytes && heap.survivor.total_bytes + occupied_bytes < size.total_bytes)
+        eden_bytes = MIXED_SPAN_BYTES;
+    while (heap.eden.total_bytes < eden_bytes && (span = take_empty_span()))
+        add_to_eden(span);
+    while ((span = take_first(&nursery.occupied)))
+        add_to_eden(span);
+    while (heap_nursery_bytes() < size.total_bytes && add_to_survivors(take_empty_span()))
+        continue;
+    while ((span = take_first(&nursery.empty)))
+        mixed_give_span(span);
+    mixed_hold_back_room();
+    heap_unlock();
+}

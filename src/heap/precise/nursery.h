@@ -1,0 +1,29 @@
+/* The nursery: the mixed spans of eden, where objects are born, and those that survivors are copied to.
+ * It changes only with the world stopped and every bumper retired. */
+#pragma once
+
+#include "heap/precise/bump.h"
+
+INTERNAL struct source eden_source, survivor_source;
+
+/* Before a collection: every span that has objects is to be emptied. */
+void nursery_condemn(void);
+
+/* After a scavenge: takes back the emptied spans. One in which objects had to stay becomes part of eden,
+ * or is tenured as it is if they are many or old, or if `tenures_all`. Returns the bytes so tenured.
+ * nursery_fill must follow. */
+size_t nursery_reclaim(bool tenures_all);
+
+/* After a global trace: leaves all its spans to the sweep. */
+void nursery_dissolve(void);
+
+struct nursery_size {
+    size_t total_bytes;
+    size_t reserve_bytes; /* of that, empty spans for the next survivors */
+    /* While survivors are being copied, their space may grow to this, and the nursery to that. */
+    size_t most_survivor_bytes;
+    size_t most_total_bytes;
+};
+
+/* Takes or gives spans until it has this size, as far as the heap's maximum allows. */
+void nursery_fill(struct nursery_size size);

@@ -1,0 +1,82 @@
+/* Objects are born in a nursery. A scavenge copies the few that survive, and promotes those that keep
+ * surviving. The tenured space is collected as under optthruput, when promotion has filled it. */
+#include "heap/precise/nursery.h"
+#include "policy/ledger.h"
+#include "policy/precise/excessive.h"
+#include "policy/precise/steps.h"
+#include "policy/precise/young.h"
+#include "policy/team.h"
+#include "trace/precise/loaders.h"
+#include "trace/precise/thread.h"
+#include "trace/precise/tracer.h"
+
+static void percolate(struct cycle_order *order, enum cycle_cause cause, const char *reason)
+{
+    order->type = CYCLE_GLOBAL;
+    order->cause = cause;
+    order->reason = reason;
+}
+
+static bool has_just_percolated(void)
+{
+    const struct cycle_record *last = &ledger.global.last;
+    return last->id == collector.last_cycle_id &&
+           (last->cause == CAUSE_PERCOLATE || last->cause == CAUSE_PERCOLATE_AGGRESSIVE);
+}
+
+static void plan_scavenge(struct cycle_order *order)
+{
+    if (threads_forbid_moving())
+        percolate(order, CAUSE_PERCOLATE_CRITICAL, "critical region");
+    else if (loaders_recently_added() >= precise_options.unload_after)
+        percolate(order, CAUSE_PERCOLATE_UNLOADING, "many loaders");
+    else if (young_lacks_tenured_room())
+        percolate(order, has_just_percolated() ? CAUSE_PERCOLATE_AGGRESSIVE : CAUSE_PERCOLATE, "heap full");
+    else if (young_has_spent_budget())
+        percolate(order, order->is_requested ? CAUSE_PERCOLATE : order->cause, "budget spent");
+}
+
+static void plan(struct cycle_order *order)
+{
+    if (order->type == CYCLE_SCAVENGE)
+        plan_scavenge(order);
+    excessive_plan(order);
+}
+
+static void scavenge_stopped(struct cycle *cycle)
+{
+    precise_step_retire_buffers();
+    young_note_allocation();
+    precise_step_trace(cycle);
+    cycle->record.promoted_bytes += nursery_reclaim(trace.ran_out_of_room);
+    young_adapt_to_scavenge(cycle);
+    step_reopen(cycle);
+}
+
+static void scavenge(struct cycle *cycle)
+{
+    cycle->parallel = team_gather(young_expected_work_bytes());
+    cycle_pause(cycle, scavenge_stopped);
+    precise_step_reclaim(cycle);
+}
+
+static void collect_stopped(struct cycle *cycle)
+{
+    precise_step_retire_buffers();
+    precise_step_trace(cycle);
+    precise_step_sweep(cycle);
+    precise_step_compact(cycle);
+    young_adapt_to_global(cycle);
+    step_resize(cycle);
+    step_reopen(cycle);
+}
+
+static void collect_globally(struct cycle *cycle)
+{
+    step_prepare(cycle);
+    cycle_pause(cycle, collect_stopped);
+    precise_step_reclaim(cycle);
+}
+
+const struct policy gencon_policy = {
+    .name = "gencon", .plan = plan, .collect = collect_globally, .scavenge = scavenge};

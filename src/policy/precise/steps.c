@@ -1,0 +1,124 @@
+#include "policy/precise/steps.h"
+
+#include "heap/precise/nursery.h"
+#include "heap/precise/sweep.h"
+#include "policy/ledger.h"
+#include "policy/precise/compaction.h"
+#include "policy/sizing.h"
+#include "policy/team.h"
+#include "trace/precise/continuations.h"
+#include "trace/precise/loaders.h"
+#include "trace/precise/trace.h"
+#include "trace/precise/verify.h"
+
+/* Each round frees about twice what the one before did. */
+enum {
+    MOST_COMPACTION_ROUNDS = 16
+};
+
+struct options precise_options;
+
+void precise_step_retire_buffers(void)
+{
+    threads_retire_buffers();
+    if (collector.verify)
+        verify_precise_heap();
+}
+
+static void let_collector_take(bool may_grow, bool may_use_all)
+{
+    heap_lock();
+    mixed.may_grow = may_grow;
+    mixed.may_use_all = may_use_all;
+    mixed_hold_back_room();
+    heap_unlock();
+}
+
+static void set_up_trace(const struct cycle *cycle)
+{
+    trace.is_global = cycle->order.type == CYCLE_GLOBAL;
+    trace.moves = !threads_forbid_moving();
+    trace.tenure_age = trace.is_global ? 0 : collector.tenure_threshold;
+    trace.global_cycles += trace.is_global;
+    trace.clears_soft = cause_is_aggressive(cycle->order.cause) ||
+                        (trace.is_global && ledger.global.last.after.used_bytes > sizing_soft_max_bytes());
+}
+
+void precise_step_trace(struct cycle *cycle)
+{
+    set_up_trace(cycle);
+    enum phase phase = trace.is_global ? PHASE_MARK : PHASE_COPY;
+    cycle->marker->steps = 0;
+    cycle->record.before = heap_summary();
+    cycle->unfilled_gap_bytes = heap.partial_free_bytes + mixed.skipped_bytes;
+    let_collector_take(true, trace.is_global);
+    nursery_condemn();
+
+    cycle_begin_phase(cycle, PHASE_ROOTS);
+    trace_roots(cycle->marker);
+    cycle_end_phase(cycle, PHASE_ROOTS);
+    cycle_begin_phase(cycle, phase);
+    trace_closure(cycle->parallel);
+    cycle_end_phase(cycle, phase);
+    cycle_begin_phase(cycle, PHASE_WEAK);
+    trace_weak();
+    struct trace_totals totals = trace_finish();
+    cycle->record.copied_bytes = totals.copied_bytes;
+    cycle->record.promoted_bytes = totals.tenured_bytes;
+    let_collector_take(false, false);
+    cycle_end_phase(cycle, PHASE_WEAK);
+}
+
+static void sweep(struct cycle *cycle)
+{
+    cycle->survivors = precise_sweep(cause_is_aggressive(cycle->order.cause));
+    let_collector_take(false, false);
+}
+
+void precise_step_sweep(struct cycle *cycle)
+{
+    cycle_begin_phase(cycle, PHASE_SWEEP);
+    nursery_dissolve();
+    sweep(cycle);
+    cycle_end_phase(cycle, PHASE_SWEEP);
+}
+
+/* Traces again, now that it is known which spans are sparse. False if that freed none. */
+static bool evacuate(struct cycle *cycle, struct sparse_spans sparse)
+{
+    size_t spans_before = mixed.spans;
+    let_collector_take(true, true);
+    sparse_spans_condemn(sparse);
+    trace_roots(cycle->marker);
+    trace_closure(cycle->parallel);
+    trace_weak();
+    cycle->record.compacted_bytes += trace_finish().tenured_bytes;
+    sweep(cycle);
+    return mixed.spans < spans_before;
+}
+
+void precise_step_compact(struct cycle *cycle)
+{
+    enum compaction compaction = trace.moves ? compaction_choose(cycle) : COMPACT_NOTHING;
+    if (compaction == COMPACT_NOTHING)
+        return;
+    events_emit((struct event){.type = EVENT_COMPACTION_START, .cycle = &cycle->record});
+    cycle_begin_phase(cycle, PHASE_COMPACT);
+    for (int round = 0; round < MOST_COMPACTION_ROUNDS; round++) {
+        struct sparse_spans sparse = compaction_find_spans(compaction);
+        if (!sparse.count || !evacuate(cycle, sparse) || !sparse.is_cut_short)
+            break;
+    }
+    cycle_end_phase(cycle, PHASE_COMPACT);
+}
+
+void precise_step_reclaim(struct cycle *cycle)
+{
+    if (cycle->parallel)
+        team_review(cycle);
+    cycle_begin_phase(cycle, PHASE_RECLAIM);
+    ledger.statistics.released_continuations += continuations_release_dead();
+    loaders_unload(&cycle->record, &ledger.statistics);
+    sizing_release_surplus();
+    cycle_end_phase(cycle, PHASE_RECLAIM);
+}

@@ -1,0 +1,192 @@
+#include "policy/precise/young.h"
+
+#include "heap/pools.h"
+#include "heap/precise/nursery.h"
+#include "os/resources.h"
+#include "policy/headroom.h"
+#include "policy/pace.h"
+#include "policy/precise/steps.h"
+#include "policy/sizing.h"
+#include "trace/precise/thread.h"
+#include "trace/precise/tracer.h"
+
+/* The smallest nursery stays in a core's own cache. Below the first, scavenges come too often for that to
+ * pay, and above the second there is little left to gain. */
+#define LEAST_CACHED_BYTES (1 * MIB)
+#define MOST_CACHED_BYTES (4 * MIB)
+/* Room for eden, for survivors and for their next copy. */
+#define SMALLEST_BYTES (4 * (size_t)MIXED_SPAN_BYTES)
+/* Copying all of this takes some tens of milliseconds. */
+#define DEFAULT_MOST_BYTES (256 * MIB)
+/* Any program may have a nursery of this size. A larger one must be in proportion to its heap. */
+#define UNEARNED_BYTES (32 * MIB)
+
+enum {
+    /* The nursery is this many times a scavenge's work, so that copying costs less than allocating. */
+    BYTES_PER_WORK = 24,
+    /* While the work is under this share of the smallest nursery, the cache gains more than size would. */
+    CACHED_WORK_DIVISOR = 8,
+    /* Remembered work falls by this share at each scavenge. */
+    FORGETTING_DIVISOR = 3,
+    /* OpenJ9's figures for raising and lowering the tenure threshold. */
+    FEW_SURVIVORS_PERCENT = 10,
+    MANY_SURVIVORS_PERCENT = 30,
+    /* One of the two survivor spaces, as shares of the nursery. */
+    LEAST_RESERVE_DIVISOR = 10,
+    MOST_RESERVE_DIVISOR = 4,
+    /* A nursery that the tenured space has squeezed to this share of the wish is worth a global cycle. */
+    SQUEEZED_DIVISOR = 4,
+};
+
+static struct {
+    const struct options *chosen; /* by the user, without defaults */
+    size_t work_bytes;            /* of recent scavenges, at most */
+    size_t promotion_bytes;       /* and what they have promoted */
+    size_t allocated_bytes;       /* in eden, when this one began */
+    size_t copied_bytes;          /* by the last */
+    bool ran_out_of_room;
+} young;
+
+static size_t whole_spans(size_t bytes)
+{
+    return round_down(bytes, MIXED_SPAN_BYTES);
+}
+
+void young_set_limits(void)
+{
+    const struct options *chosen = young.chosen;
+    size_t least_bytes = chosen->min_nursery_bytes ?: chosen->nursery_bytes;
+    size_t most_bytes = chosen->max_nursery_bytes ?: chosen->nursery_bytes;
+    size_t share_bytes = sizing_max_bytes() / ((chosen->new_ratio ?: 1) + 1);
+    if (!most_bytes)
+        most_bytes = max_size(min_size(share_bytes, DEFAULT_MOST_BYTES), least_bytes);
+    else if (chosen->new_ratio)
+        most_bytes = max_size(min_size(share_bytes, most_bytes), least_bytes);
+    if (!least_bytes)
+        least_bytes =
+            min_size(max_size(os_core_cache_bytes() / 4 * 3, LEAST_CACHED_BYTES), MOST_CACHED_BYTES);
+    pools.most_nursery_bytes = precise_options.max_nursery_bytes =
+        max_size(whole_spans(most_bytes), SMALLEST_BYTES);
+    precise_options.min_nursery_bytes =
+        min_size(max_size(whole_spans(least_bytes), SMALLEST_BYTES), pools.most_nursery_bytes);
+}
+
+static size_t most_bytes_now(void)
+{
+    size_t old_bytes = max_size(heap_tenured_bytes(), sizing_rules.floor_bytes);
+    size_t bytes = precise_options.max_nursery_bytes;
+    if (young.chosen->new_ratio)
+        bytes = min_size(bytes, excess(heap_summary().capacity_bytes, heap_nursery_bytes()) /
+                                    young.chosen->new_ratio);
+    else if (!young.chosen->max_nursery_bytes && !young.chosen->nursery_bytes)
+        bytes = min_size(bytes, max_size(old_bytes / 2, UNEARNED_BYTES));
+    return max_size(bytes, precise_options.min_nursery_bytes);
+}
+
+static size_t wished_bytes(void)
+{
+    size_t least_bytes = precise_options.min_nursery_bytes;
+    size_t bytes = young.work_bytes < least_bytes / CACHED_WORK_DIVISOR ? least_bytes
+                                                                        : young.work_bytes * BYTES_PER_WORK;
+    return max_size(min_size(pace_stretch(bytes), most_bytes_now()), least_bytes);
+}
+
+/* What a limit on the heap leaves for the nursery and for promotion. */
+static size_t room_below(size_t limit_bytes)
+{
+    size_t awaited_bytes = current_mutator ? precise_self()->large_request_bytes : 0;
+    return excess(limit_bytes, heap_tenured_bytes() + block_counts.held_back * BLOCK_BYTES + awaited_bytes);
+}
+
+static void fill_nursery(size_t bytes)
+{
+    headroom_review(heap_tenured_bytes() + bytes);
+    /* A third of the room is left for promotion. The smallest nursery may pass the soft maximum. */
+    size_t hard_room_bytes = room_below(sizing_max_bytes());
+    size_t room_bytes = max_size(min_size(room_below(sizing_soft_max_bytes()), hard_room_bytes) / 3 * 2,
+                                 min_size(precise_options.min_nursery_bytes, hard_room_bytes / 4 * 3));
+    bytes = whole_spans(min_size(bytes, room_bytes));
+    size_t reserve_bytes =
+        min_size(max_size(young.copied_bytes, bytes / LEAST_RESERVE_DIVISOR), bytes / MOST_RESERVE_DIVISOR);
+    mixed.may_grow = true;
+    nursery_fill(
+        (struct nursery_size){.total_bytes = bytes,
+                              .reserve_bytes = max_size(whole_spans(reserve_bytes), MIXED_SPAN_BYTES),
+                              .most_survivor_bytes = bytes / 2,
+                              .most_total_bytes = min_size(most_bytes_now(), room_bytes)});
+    mixed.may_grow = false;
+    sizing_apply_limits();
+}
+
+void young_init(const struct options *chosen)
+{
+    young.chosen = chosen;
+    collector.tenure_threshold = precise_options.initial_tenure;
+    young_set_limits();
+    fill_nursery(precise_options.min_nursery_bytes);
+}
+
+size_t young_expected_work_bytes(void)
+{
+    return young.work_bytes;
+}
+
+bool young_lacks_tenured_room(void)
+{
+    size_t room_bytes =
+        excess(room_below(sizing_max_bytes()), heap_nursery_bytes()) + heap.partial_free_bytes;
+    bool is_squeezed = heap_nursery_bytes() < precise_options.min_nursery_bytes / 2 && heap.taken_bytes;
+    return young.ran_out_of_room || is_squeezed || room_bytes < young.promotion_bytes;
+}
+
+bool young_has_spent_budget(void)
+{
+    /* With poison, each nursery is taken before the last is given up. */
+    size_t nursery_bytes =
+        max_size(heap_nursery_bytes() << heap_settings.poison, wished_bytes() / SQUEEZED_DIVISOR);
+    return !sizing_has_paid_for(heap_tenured_bytes() + nursery_bytes +
+                                max_size(young.promotion_bytes, MIXED_SPAN_BYTES)) &&
+           sizing_budget_is_spent();
+}
+
+void young_note_allocation(void)
+{
+    young.allocated_bytes = heap.eden.total_bytes - heap.eden.free_bytes;
+}
+
+static void adapt_tenure_threshold(size_t survivor_bytes)
+{
+    size_t percent = survivor_bytes * 100 / max_size(young.allocated_bytes, 1);
+    if (percent < FEW_SURVIVORS_PERCENT && collector.tenure_threshold < precise_options.max_tenure)
+        collector.tenure_threshold++;
+    else if (percent > MANY_SURVIVORS_PERCENT && collector.tenure_threshold > 1)
+        collector.tenure_threshold--;
+}
+
+static size_t remember(size_t earlier_bytes, size_t bytes)
+{
+    return max_size(bytes, earlier_bytes - earlier_bytes / FORGETTING_DIVISOR);
+}
+
+void young_adapt_to_scavenge(const struct cycle *cycle)
+{
+    size_t survivor_bytes = cycle->record.copied_bytes + cycle->record.promoted_bytes;
+    /* One that was asked for long before eden was full says nothing of how long objects live. */
+    if (young.allocated_bytes >= heap_nursery_bytes() / MOST_RESERVE_DIVISOR)
+        adapt_tenure_threshold(survivor_bytes);
+    young.work_bytes =
+        remember(young.work_bytes, survivor_bytes + cycle->marker->root_bytes + step_thread_work_bytes());
+    young.promotion_bytes = remember(young.promotion_bytes, cycle->record.promoted_bytes);
+    young.copied_bytes = cycle->record.copied_bytes;
+    young.ran_out_of_room = trace.ran_out_of_room;
+    fill_nursery(wished_bytes());
+}
+
+void young_adapt_to_global(const struct cycle *cycle)
+{
+    if (cause_releases(cycle->order.cause))
+        young.work_bytes = 0;
+    young.promotion_bytes /= 2;
+    young.ran_out_of_room = false;
+    fill_nursery(cause_releases(cycle->order.cause) ? precise_options.min_nursery_bytes : wished_bytes());
+}

@@ -1,0 +1,25 @@
+/* The nursery's size and tenure threshold, and when a scavenge will not do. docs/architecture.md gives the
+ * rules and their reasons. Everything needs the collector lock. */
+#pragma once
+
+#include "options/options.h"
+#include "policy/cycle.h"
+
+/* Sets the nursery's limits from the options and the heap's maximum, now or after that has changed. */
+void young_set_limits(void);
+
+/* Makes the first nursery. */
+void young_init(const struct options *chosen);
+
+size_t young_expected_work_bytes(void);
+
+/* Whether the heap's maximum leaves too little room for the next scavenge, or for a useful nursery. */
+bool young_lacks_tenured_room(void);
+
+/* Whether promotion has used up what the tenured space may take between global cycles. */
+bool young_has_spent_budget(void);
+
+/* With the world stopped: before a scavenge, and after each kind of cycle, where they refill the nursery. */
+void young_note_allocation(void);
+void young_adapt_to_scavenge(const struct cycle *cycle);
+void young_adapt_to_global(const struct cycle *cycle);

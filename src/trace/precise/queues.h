@@ -1,0 +1,21 @@
+/* Objects that are to be finalized, and the queues that they enter when they die. */
+#pragma once
+
+#include "trace/precise/tracer.h"
+
+#include <lucidgc/references.h>
+
+/* For running threads. The first two return NULL or false if there is no memory. */
+lgc_queue *queue_new(void);
+bool queue_register(lgc_queue *queue, char *object);
+void queue_free(lgc_queue *queue);
+char *queue_take(lgc_queue *queue);
+
+/* For a blocked thread. False if the time ran out. */
+bool queue_wait(lgc_queue *queue, uint64_t timeout_ns);
+
+/* What is queued is a root. Returns the work, as bytes to scan. */
+size_t queues_trace_roots(struct tracer *leader);
+
+/* Once nothing more can be reached: queues the objects that were not, and reaches them. False if none. */
+bool queues_revive_dead(struct tracer *leader);

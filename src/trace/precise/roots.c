@@ -1,0 +1,161 @@
+#include "trace/precise/roots.h"
+
+#include "heap/precise/find.h"
+#include "os/output.h"
+#include "trace/address_map.h"
+#include "trace/precise/continuations.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Walking headers is this many times as fast as scanning the objects. */
+enum {
+    WALK_WORK_DIVISOR = 4
+};
+
+/* Guarded by the lock, which is never held at a safepoint. A pin's tag counts. */
+static struct {
+    struct lock lock;
+    lgc_roots *registered;
+    struct address_map pins;
+} all = {.pins = {.entry_bytes = sizeof(struct map_entry)}};
+
+lgc_roots *roots_add(const char *name, lgc_roots description)
+{
+    lgc_roots *roots = malloc(sizeof *roots + strlen(name) + 1);
+    if (!roots)
+        return NULL;
+    *roots = description;
+    memcpy(roots->name, name, strlen(name) + 1);
+    lock_acquire(&all.lock);
+    roots->next = all.registered;
+    roots->link = &all.registered;
+    if (roots->next)
+        roots->next->link = &roots->next;
+    all.registered = roots;
+    lock_release(&all.lock);
+    return roots;
+}
+
+void roots_remove(lgc_roots *roots)
+{
+    lock_acquire(&all.lock);
+    *roots->link = roots->next;
+    if (roots->next)
+        roots->next->link = roots->link;
+    lock_release(&all.lock);
+    free(roots);
+}
+
+bool roots_pin(char *object)
+{
+    lock_acquire(&all.lock);
+    struct map_entry *pin = address_map_find(&all.pins, object);
+    uint32_t count = pin ? pin->tag : 0;
+    if (!pin)
+        pin = address_map_add(&all.pins, object);
+    bool is_pinned = pin && count < UINT32_MAX;
+    if (is_pinned)
+        pin->tag = count + 1;
+    lock_release(&all.lock);
+    return is_pinned;
+}
+
+bool roots_unpin(char *object)
+{
+    lock_acquire(&all.lock);
+    struct map_entry *pin = address_map_find(&all.pins, object);
+    if (pin && !--pin->tag)
+        address_map_remove(&all.pins, object);
+    lock_release(&all.lock);
+    return pin != NULL;
+}
+
+size_t roots_scan_conservatively(struct tracer *leader, const void *start, const void *end,
+                                 void (*found)(struct tracer *leader, char *object))
+{
+    size_t walked_bytes = 0;
+    size_t heap_bytes = edge_filter(trace.is_global).bytes;
+    for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, WORD_BYTES);
+         (const void *)(word + 1) <= end; word++) {
+        const char *address = (const char *)(*word & tagging.address_bits);
+        if (space_offset(address) >= heap_bytes ||
+            (!trace.is_global && generation_of(address) != BLOCK_CONDEMNED))
+            continue;
+        char *object = find_object_around(address, &walked_bytes);
+        if (object)
+            found(leader, object);
+    }
+    return excess((uintptr_t)end, (uintptr_t)start) + walked_bytes / WALK_WORK_DIVISOR;
+}
+
+static size_t trace_stacks(struct tracer *leader, struct precise_thread *thread)
+{
+    struct os_thread *own = &thread->mutator.thread;
+    const char *pointer = thread->mutator.position.pointer;
+    const struct continuation *running = thread->running;
+    size_t bytes = 0;
+    if (running && continuation_stack_contains(running, pointer)) {
+        if (continuation_is_conservative(running))
+            bytes = roots_scan_conservatively(leader, pointer,
+                                              (char *)running->info.stack + running->info.stack_bytes,
+                                              tracer_reach_in_place);
+        pointer = thread->own_stack_pointer;
+    } else if (running && thread->is_conservative && !os_stack_contains(own, pointer)) {
+        pointer = thread->own_stack_pointer;
+    }
+    if (!thread->is_conservative)
+        return bytes;
+    if (!pointer || !os_stack_contains(own, pointer))
+        os_fatal("thread %d has a conservative stack, but has left it without lgc_continuation_switch",
+                 own->id);
+    return bytes + roots_scan_conservatively(leader, pointer, own->stack_high, tracer_reach_in_place);
+}
+
+size_t roots_trace_immovable(struct tracer *leader)
+{
+    size_t bytes = address_map_bytes(&all.pins);
+    for (uint32_t i = 0; i < all.pins.count; i++)
+        tracer_reach_in_place(leader, ((struct map_entry *)all.pins.entries.data)[i].key);
+    for (lgc_roots *roots = all.registered; roots; roots = roots->next)
+        if (roots->is_conservative)
+            bytes += roots_scan_conservatively(leader, roots->start, (char *)roots->start + roots->bytes,
+                                               tracer_reach_in_place);
+    FOR_EACH_THREAD (thread)
+        bytes += trace_stacks(leader, thread);
+    return bytes;
+}
+
+static void visit_continuation_data(const lgc_continuation_info *info, lgc_visitor *visitor)
+{
+    visitor->root_name = "a running continuation";
+    if (info && info->trace)
+        info->trace(visitor, info->data);
+}
+
+void roots_visit_values(lgc_visitor *visitor)
+{
+    FOR_EACH_THREAD (thread) {
+        frames_visit(thread->mutator.inlined.frames, visitor);
+        frames_visit(thread->own_frames, visitor);
+        visit_continuation_data(thread->running ? &thread->running->info : NULL, visitor);
+        visit_continuation_data(thread->unborn, visitor);
+    }
+    for (lgc_roots *roots = all.registered; roots; roots = roots->next) {
+        visitor->root_name = roots->name;
+        if (roots->trace)
+            roots->trace(visitor, roots->start);
+        else if (!roots->is_conservative)
+            visitor->visit(visitor, roots->start, roots->bytes / WORD_BYTES);
+    }
+}
+
+void roots_trace_threads(struct tracer *leader)
+{
+    FOR_EACH_THREAD (thread) {
+        if (thread->newborn)
+            thread->newborn = tracer_reach(leader, thread->newborn);
+        if (thread->running)
+            thread->running = (struct continuation *)tracer_reach(leader, (char *)thread->running);
+    }
+}

@@ -1,0 +1,39 @@
+/* The roots of precise objects: threads, what the runtime has registered, and pins. */
+#pragma once
+
+#include "trace/precise/tracer.h"
+
+#include <lucidgc/roots.h>
+
+struct lgc_roots {
+    lgc_trace trace; /* or NULL for a range */
+    void *start;
+    size_t bytes;
+    bool is_conservative;
+    lgc_roots *next;
+    lgc_roots **link; /* to this one */
+    char name[];
+};
+
+/* For running threads. NULL or false if there is no memory. */
+lgc_roots *roots_add(const char *name, lgc_roots description);
+void roots_remove(lgc_roots *roots);
+bool roots_pin(char *object);
+
+/* False if it was not pinned. */
+bool roots_unpin(char *object);
+
+/* The rest needs the world stopped. Those that return a size return their work, as bytes to scan. */
+
+/* Finds the objects that the range's words point into and that the trace cares about. */
+size_t roots_scan_conservatively(struct tracer *leader, const void *start, const void *end,
+                                 void (*found)(struct tracer *leader, char *object));
+
+/* Reaches all that must stay where it is. It comes before anything is copied. */
+size_t roots_trace_immovable(struct tracer *leader);
+
+/* Visits the values in frames, running continuations and registered roots. */
+void roots_visit_values(lgc_visitor *visitor);
+
+/* Reaches the objects that threads hold outside those. */
+void roots_trace_threads(struct tracer *leader);

@@ -1,0 +1,73 @@
+/* A thread that uses precise objects. Only it touches this, or the collector while it is stopped. */
+#pragma once
+
+#include "heap/precise/bump.h"
+#include "trace/mutator.h"
+
+#include <lucidgc/continuations.h>
+#include <lucidgc/roots.h>
+
+struct precise_thread {
+    struct mutator mutator;
+    /* While the inline path is open, its cursor stands for that of the main bump. */
+    struct bumper bumper;
+    struct bumper tenured_bumper; /* for when a nursery has no room at all */
+    size_t buffer_bytes;          /* of its next buffer */
+    size_t bytes_at_last_stress;
+    size_t large_request_bytes; /* while it is trying to get that much */
+    void *newborn;              /* a root: the object that it is about to be given */
+
+    bool is_conservative;
+    unsigned critical_depth;
+    const struct stack_position *blocking_call; /* where its innermost one began */
+
+    /* A root: the continuation that it is running. Its own stack's state is then put aside. */
+    struct continuation *running;
+    lgc_frame *own_frames;
+    const char *own_stack_pointer;
+    const lgc_continuation_info *unborn; /* the continuation that it is making */
+};
+
+/* Where small objects are born. Fixed at start-up. */
+INTERNAL struct source *birth_source;
+
+static inline struct precise_thread *precise_self(void)
+{
+    return (struct precise_thread *)current_mutator;
+}
+
+#define FOR_EACH_THREAD(each)                                                                                \
+    for (struct precise_thread * (each) = (struct precise_thread *)world.mutators; (each);                   \
+         (each) = (struct precise_thread *)(each)->mutator.next)
+
+/* Counts what the inline path has allocated, and has it fail from now on. */
+static inline void thread_close_inline_path(struct precise_thread *thread)
+{
+    struct mutator *mutator = &thread->mutator;
+    if (!mutator->inlined.cursor)
+        return;
+    ptrdiff_t bytes = mutator->inlined.cursor - mutator->counted_cursor;
+    mutator->allocator.own_bytes += (size_t)bytes;
+    mutator->unsampled_bytes += bytes;
+    thread->bumper.main.cursor = mutator->inlined.cursor;
+    mutator->inlined.cursor = mutator->inlined.limit = mutator->counted_cursor = NULL;
+}
+
+/* Lets it allocate from the main bump, up to `most_bytes`. */
+static inline void thread_open_inline_path(struct precise_thread *thread, size_t most_bytes)
+{
+    const struct bump *main = &thread->bumper.main;
+    thread->mutator.inlined.cursor = thread->mutator.counted_cursor = main->cursor;
+    thread->mutator.inlined.limit = main->cursor + min_size((size_t)(main->end - main->cursor), most_bytes);
+}
+
+/* Gives up its buffers. */
+void thread_retire_buffers(struct precise_thread *thread);
+
+/* The same for every thread, with the world stopped. */
+void threads_retire_buffers(void);
+
+/* It may be wrong unless the world is stopped. Needs the collector lock. */
+bool threads_forbid_moving(void);
+
+void frames_visit(lgc_frame *frames, lgc_visitor *visitor);

@@ -1,0 +1,108 @@
+/* Tracing precise objects. One trace both marks and moves: what it reaches in a condemned span it copies out,
+ * or keeps where it is if it cannot. A scavenge ignores every other object, and a global trace marks them. */
+#pragma once
+
+#include "heap/precise/bump.h"
+#include "heap/precise/off_heap.h"
+#include "trace/marker.h"
+#include "trace/precise/types.h"
+#include "trace/precise/value.h"
+
+struct lgc_visitor {
+    void (*visit)(lgc_visitor *visitor, uintptr_t *slots, size_t count);
+    const char *root_name; /* of what is being visited, for messages */
+    bool is_tracer;
+};
+
+/* The trace in progress. Only the collecting thread changes the first part, and only while it is alone. */
+struct trace {
+    uint64_t number;
+    uint64_t global_cycles;
+    bool is_global;
+    bool moves;
+    bool clears_soft;
+    unsigned tenure_age;
+    bool is_parallel;
+    bool watches_keys; /* ephemerons are waiting for them */
+
+    bool ran_out_of_room;
+    bool has_dropped; /* some objects have HEADER_DROPPED */
+};
+
+INTERNAL struct trace trace;
+
+enum {
+    MOST_EDGES = MARK_STACK_ENTRIES / 2
+};
+
+/* One thread's part in it. Its marker's stack holds objects that have been reached and not scanned. */
+struct tracer {
+    lgc_visitor visitor;
+    struct marker *marker;
+    struct bumper survivor;
+    struct bumper tenured;
+    unsigned tenure_age;       /* 0 once the survivor space is full */
+    size_t least_failed_bytes; /* of the objects that found no tenured room */
+    bool saw_young;            /* among the values that its visitor has been shown */
+    struct reference *references;
+    size_t copied_bytes;
+    size_t promoted_bytes; /* or compacted */
+    struct tracer *next;
+    /* Fields in the heap that are still to be followed. Their targets are being fetched. */
+    size_t edge_count;
+    uintptr_t *edges[MOST_EDGES];
+};
+
+/* Reaches an object now, and returns its address from here on. */
+char *tracer_reach(struct tracer *tracer, char *object);
+
+/* Reaches an object that must not move. Nothing has been copied yet. */
+void tracer_reach_in_place(struct tracer *tracer, char *object);
+
+/* Reaches what a slot refers to, now, and says whether that is still young. */
+bool tracer_follow_root(struct tracer *tracer, uintptr_t *slot);
+
+/* The same for a field of an object, whose card it dirties if need be. */
+void tracer_follow_field(struct tracer *tracer, uintptr_t *field);
+
+/* Follows the edges, without scanning what they lead to. */
+void tracer_follow_edges(struct tracer *tracer);
+
+/* Works until its stack and its edges are empty. */
+void tracer_drain(struct tracer *tracer);
+
+void tracer_push(struct tracer *tracer, mark_entry entry);
+
+/* The address from here on of an object that has been reached, or which the trace takes to be; else NULL. */
+char *trace_survivor(char *object);
+
+/* Copies of what every field is tested against, for the compiler to keep in registers. */
+struct edge_filter {
+    struct tagging tagging;
+    size_t bytes;
+    const char *base;
+    const uint8_t *marks;
+    const uint8_t *generations;
+};
+
+ALWAYS_INLINE struct edge_filter edge_filter(bool is_global)
+{
+    size_t bytes = is_global && off_heap_objects ? space_offset(space.off_heap_top) : space.bytes;
+    return (struct edge_filter){tagging, bytes, space.base, space.marks, space.generations};
+}
+
+/* Appends the field if the trace cares about its value, without a branch. Needs one free place. */
+ALWAYS_INLINE uintptr_t **add_edge(struct edge_filter filter, bool is_global, uintptr_t **next,
+                                   uintptr_t *field)
+{
+    size_t offset = value_offset(filter.tagging, *field);
+    /* Block 0 is never used. */
+    offset = offset < filter.bytes ? offset : 0;
+    if (is_global)
+        __builtin_prefetch(filter.marks + (offset >> GRANULE_SHIFT));
+    else
+        offset = filter.generations[offset >> BLOCK_SHIFT] != BLOCK_TENURED ? offset : 0;
+    __builtin_prefetch(filter.base + offset);
+    *next = field;
+    return next + (offset != 0);
+}
