@@ -9,19 +9,13 @@ function(lucidgc_add_archive target name folder door)
         # Machine code even from link-time optimised objects, whose names objcopy cannot change.
         list(APPEND partial_link_options -flinker-output=nolto-rel)
     endif()
-    set(engine lucidgc_engine)
-    # For a library.cmake whose object libraries have no prefix.
-    if(NOT TARGET lucidgc_engine)
-        set(engine engine)
-        string(REPLACE lucidgc_ "" door ${door})
-    endif()
-    set(parts $<TARGET_OBJECTS:${engine}> $<TARGET_OBJECTS:${door}>)
+    set(parts $<TARGET_OBJECTS:lucidgc_engine> $<TARGET_OBJECTS:${door}>)
     set(whole ${PROJECT_BINARY_DIR}/${name}.o)
     add_custom_command(
         OUTPUT ${whole}
         COMMAND ${CMAKE_C_COMPILER} ${partial_link_options} -o ${whole} ${parts}
         COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${whole}
-        DEPENDS ${engine} ${door} ${parts}
+        DEPENDS lucidgc_engine ${door} ${parts}
         COMMAND_EXPAND_LISTS VERBATIM)
     add_library(${target} STATIC ${whole})
     set_target_properties(${target} PROPERTIES
