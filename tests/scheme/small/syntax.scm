@@ -1,0 +1,53 @@
+;;; The reader, the printer and the special forms.
+(define (show . items) (for-each (lambda (item) (write item) (display " ")) items) (newline))
+
+#| outer #| inner |# outer |#
+(show 1 #;(ignored 2) 3 '(a . b) '(a b . c) '(a . (b)) '#(1 #(2) "x") '() '[a b] #xff #b-101 +7 '+ '... '1+)
+(show #t #false #\a #\space #\newline #\( #\x41 #\nul #\λ (integer->char 1) (integer->char 127))
+(show "tab\t quote\" backslash\\ line\n \x01 \u03bb" 'Mixed (string->symbol "a b") (string->symbol "1("))
+(display '("text" #\c (nested "λ") #(1 "v")))
+(show (if #f #f) ''a '`(a ,b ,@c) (make-vector 1))
+
+(define x 1)
+(show (let ((x 2) (y x)) (list x y)) (let* ((x 2) (y x) (x (+ x y))) (list x y)) (let () 5))
+(show (letrec ((even (lambda (n) (or (= n 0) (odd (- n 1))))) (odd (lambda (n) (and (> n 0) (even (- n 1))))))
+        (list (even 10) (odd 10)))
+      (letrec* ((a 1) (b (+ a 1))) b))
+(show (let x ((n x) (all '())) (if (> n 3) all (x (+ n 1) (cons n all)))))
+(show (and) (or) (and 1 2) (and #f (car '())) (or #f 3) (or #f #f) (when #f 1) (unless #f 1 2) (unless 1 2))
+(show (cond (#f 1)) (cond (2)) (cond ((assv 2 '((2 . b))) => cdr) (else 'no)) (cond (#f => car) (else 1 2)))
+(define (kind n) (case n ((1 2) 'small) ((a #\b) 'other) ((3) => -) (() 'never) (else => list)))
+(show (map kind '(1 a #\b 3 4)) (case 1 ((2) 'two)) (+ 1 (case 2 ((2) 5) (else 6))))
+(show (do ((i 0 (+ i 1)) (fixed 'f) (a 0 b) (b 1 (+ a b))) ((= i 10) fixed (list fixed a))) (do () (#t)))
+(show (map (lambda (f) (f))
+           (do ((i 0 (+ i 1)) (all '() (cons (lambda () (set! i (* i 10)) i) all))) ((= i 3) all))))
+
+(define (rest-arguments a . more) (set! more (cons a more)) more)
+(show (rest-arguments 1) (rest-arguments 1 2 3) ((lambda all all)) (apply rest-arguments 1 2 '(3 4)))
+(define (counter) (let ((n 0)) (cons (lambda () (set! n (+ n 1))) (lambda () (lambda () n)))))
+(define tally (counter))
+((car tally))
+((car tally))
+(show (((cdr tally))))
+(define (definitions n)
+  "Definitions may refer to later ones."
+  (define (twice) (* 2 base))
+  (display "between ")
+  (begin (define base (+ n 1)))
+  (twice))
+(show (definitions 1))
+(begin (define y 2) (set! x (+ x y)))
+(show x (let ((if list) (else #f)) (if 1 2 (cond (else 'shadowed) (#t 3)))))
+(show `(1 ,x ,@(list 2 3) . ,y) `#(a ,x ,@'(b c)) `(1 `(2 ,(3 ,x))) `,x `(,@'()))
+(show (list (begin (display "a") 1) (begin (display "b") 2)))
+
+(show (+ 1 (call/cc (lambda (k) (for-each (lambda (n) (if (> n 1) (k n))) '(1 2 3)) 0))))
+(show (let ((again #f) (seen '()))
+        (let ((n (call/cc (lambda (k) (set! again k) 0))))
+          (set! seen (cons n seen))
+          (if (< n 3) (again (+ n 1)) seen))))
+(show (call-with-values (lambda () (values 1 2)) cons) (call-with-values values list))
+
+;; The built-in procedures do not change with the names that they use.
+(define (reverse items) 'mine)
+(show (reverse '(1)) (filter odd? '(1 2 3)))
