@@ -28,9 +28,14 @@ enum {
     CACHED_WORK_DIVISOR = 8,
     /* Remembered work falls by this share at each scavenge. */
     FORGETTING_DIVISOR = 3,
+    /* It is forgotten at once if it falls to this share: a nursery that is too small soon shows, and cheaply.
+     */
+    NEW_PHASE_DIVISOR = 32,
     /* OpenJ9's figures for raising and lowering the tenure threshold. */
     FEW_SURVIVORS_PERCENT = 10,
     MANY_SURVIVORS_PERCENT = 30,
+    /* If this much survives a nursery that cannot grow, the program is building something that lasts. */
+    LASTING_PERCENT = 75,
     /* One of the two survivor spaces, as shares of the nursery. */
     LEAST_RESERVE_DIVISOR = 10,
     MOST_RESERVE_DIVISOR = 4,
@@ -44,6 +49,7 @@ static struct {
     size_t promotion_bytes;       /* and what they have promoted */
     size_t allocated_bytes;       /* in eden, when this one began */
     size_t copied_bytes;          /* by the last */
+    bool is_building;             /* so the next survivors skip the survivor space */
     bool ran_out_of_room;
 } young;
 
@@ -73,13 +79,12 @@ void young_set_limits(void)
 
 static size_t most_bytes_now(void)
 {
-    size_t old_bytes = max_size(heap_tenured_bytes(), sizing_rules.floor_bytes);
     size_t bytes = precise_options.max_nursery_bytes;
     if (young.chosen->new_ratio)
         bytes = min_size(bytes, excess(heap_summary().capacity_bytes, heap_nursery_bytes()) /
                                     young.chosen->new_ratio);
     else if (!young.chosen->max_nursery_bytes && !young.chosen->nursery_bytes)
-        bytes = min_size(bytes, max_size(old_bytes / 2, UNEARNED_BYTES));
+        bytes = min_size(bytes, max_size(heap_tenured_bytes() / 2, UNEARNED_BYTES));
     return max_size(bytes, precise_options.min_nursery_bytes);
 }
 
@@ -108,11 +113,13 @@ static void fill_nursery(size_t bytes)
     bytes = whole_spans(min_size(bytes, room_bytes));
     size_t reserve_bytes =
         min_size(max_size(young.copied_bytes, bytes / LEAST_RESERVE_DIVISOR), bytes / MOST_RESERVE_DIVISOR);
+    if (young.is_building)
+        reserve_bytes = 0;
     mixed.may_grow = true;
     nursery_fill(
         (struct nursery_size){.total_bytes = bytes,
                               .reserve_bytes = max_size(whole_spans(reserve_bytes), MIXED_SPAN_BYTES),
-                              .most_survivor_bytes = bytes / 2,
+                              .most_survivor_bytes = young.is_building ? 0 : bytes / 2,
                               .most_total_bytes = min_size(most_bytes_now(), room_bytes)});
     mixed.may_grow = false;
     sizing_apply_limits();
@@ -174,10 +181,15 @@ void young_adapt_to_scavenge(const struct cycle *cycle)
     /* One that was asked for long before eden was full says nothing of how long objects live. */
     if (young.allocated_bytes >= heap_nursery_bytes() / MOST_RESERVE_DIVISOR)
         adapt_tenure_threshold(survivor_bytes);
-    young.work_bytes =
-        remember(young.work_bytes, survivor_bytes + cycle->marker->root_bytes + step_thread_work_bytes());
+    /* What has only been promoted from the survivor space is done with. */
+    size_t recurring_bytes = max_size(cycle->record.copied_bytes, excess(survivor_bytes, young.copied_bytes));
+    size_t work_bytes = recurring_bytes + cycle->marker->root_bytes + step_thread_work_bytes();
+    bool is_new_phase = work_bytes < young.work_bytes / NEW_PHASE_DIVISOR;
+    young.work_bytes = is_new_phase ? work_bytes : remember(young.work_bytes, work_bytes);
     young.promotion_bytes = remember(young.promotion_bytes, cycle->record.promoted_bytes);
     young.copied_bytes = cycle->record.copied_bytes;
+    young.is_building = young.allocated_bytes >= most_bytes_now() / 2 &&
+                        recurring_bytes * 100 > young.allocated_bytes * LASTING_PERCENT;
     young.ran_out_of_room = trace.ran_out_of_room;
     fill_nursery(wished_bytes());
 }

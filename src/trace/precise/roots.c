@@ -75,7 +75,7 @@ size_t roots_scan_conservatively(struct tracer *leader, const void *start, const
                                  void (*found)(struct tracer *leader, char *object))
 {
     size_t walked_bytes = 0;
-    size_t heap_bytes = edge_filter(trace.is_global).bytes;
+    size_t heap_bytes = trace_extent_bytes(trace.is_global);
     for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, WORD_BYTES);
          (const void *)(word + 1) <= end; word++) {
         const char *address = (const char *)(*word & tagging.address_bits);

@@ -3,6 +3,7 @@
 #include "heap/precise/cards.h"
 #include "heap/precise/find.h"
 #include "trace/mark_stack.h"
+#include "trace/precise/drain.h"
 #include "trace/precise/references.h"
 
 enum {
@@ -24,9 +25,9 @@ ALWAYS_INLINE void add_strided(struct tracer *tracer, char *field, size_t count,
             tracer_follow_edges(tracer);
         struct edge_filter filter = edge_filter(is_global);
         size_t part = min_size(count, MOST_EDGES - tracer->edge_count);
-        uintptr_t **next = tracer->edges + tracer->edge_count;
+        struct edge *next = tracer->edges + tracer->edge_count;
         for (count -= part; part; part--, field += stride_bytes)
-            next = add_edge(filter, is_global, next, (uintptr_t *)field);
+            next = add_edge(tracer, filter, is_global, next, (uintptr_t *)field);
         tracer->edge_count = (size_t)(next - tracer->edges);
     }
 }

@@ -5,6 +5,7 @@
 #include "heap/precise/nursery.h"
 #include "trace/helpers.h"
 #include "trace/precise/continuations.h"
+#include "trace/precise/drain.h"
 #include "trace/precise/handles.h"
 #include "trace/precise/loaders.h"
 #include "trace/precise/queues.h"

@@ -32,7 +32,13 @@ struct trace {
 INTERNAL struct trace trace;
 
 enum {
-    MOST_EDGES = MARK_STACK_ENTRIES / 2
+    MOST_EDGES = MARK_STACK_ENTRIES / 4
+};
+
+/* A field in the heap, and the reference that it held when it was scanned. */
+struct edge {
+    uintptr_t *field;
+    uintptr_t value;
 };
 
 /* One thread's part in it. Its marker's stack holds objects that have been reached and not scanned. */
@@ -48,9 +54,9 @@ struct tracer {
     size_t copied_bytes;
     size_t promoted_bytes; /* or compacted */
     struct tracer *next;
-    /* Fields in the heap that are still to be followed. Their targets are being fetched. */
+    /* They are still to be followed. Their targets are being fetched. */
     size_t edge_count;
-    uintptr_t *edges[MOST_EDGES];
+    struct edge edges[MOST_EDGES];
 };
 
 /* Reaches an object now, and returns its address from here on. */
@@ -65,44 +71,15 @@ bool tracer_follow_root(struct tracer *tracer, uintptr_t *slot);
 /* The same for a field of an object, whose card it dirties if need be. */
 void tracer_follow_field(struct tracer *tracer, uintptr_t *field);
 
-/* Follows the edges, without scanning what they lead to. */
-void tracer_follow_edges(struct tracer *tracer);
-
-/* Works until its stack and its edges are empty. */
-void tracer_drain(struct tracer *tracer);
-
+/* Has room on the stack for so many more entries, which are at most half of it. */
+void tracer_make_room(struct tracer *tracer, size_t entries);
 void tracer_push(struct tracer *tracer, mark_entry entry);
 
 /* The address from here on of an object that has been reached, or which the trace takes to be; else NULL. */
 char *trace_survivor(char *object);
 
-/* Copies of what every field is tested against, for the compiler to keep in registers. */
-struct edge_filter {
-    struct tagging tagging;
-    size_t bytes;
-    const char *base;
-    const uint8_t *marks;
-    const uint8_t *generations;
-};
-
-ALWAYS_INLINE struct edge_filter edge_filter(bool is_global)
+/* The offsets below this are all that the trace can care about. */
+static inline size_t trace_extent_bytes(bool is_global)
 {
-    size_t bytes = is_global && off_heap_objects ? space_offset(space.off_heap_top) : space.bytes;
-    return (struct edge_filter){tagging, bytes, space.base, space.marks, space.generations};
-}
-
-/* Appends the field if the trace cares about its value, without a branch. Needs one free place. */
-ALWAYS_INLINE uintptr_t **add_edge(struct edge_filter filter, bool is_global, uintptr_t **next,
-                                   uintptr_t *field)
-{
-    size_t offset = value_offset(filter.tagging, *field);
-    /* Block 0 is never used. */
-    offset = offset < filter.bytes ? offset : 0;
-    if (is_global)
-        __builtin_prefetch(filter.marks + (offset >> GRANULE_SHIFT));
-    else
-        offset = filter.generations[offset >> BLOCK_SHIFT] != BLOCK_TENURED ? offset : 0;
-    __builtin_prefetch(filter.base + offset);
-    *next = field;
-    return next + (offset != 0);
+    return is_global && off_heap_objects ? space_offset(space.off_heap_top) : space.bytes;
 }
