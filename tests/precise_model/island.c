@@ -78,6 +78,9 @@ static void set_handle(struct island *island, struct root *root, void *word)
 void root_set(struct island *island, struct root *root, struct value value)
 {
     char *object = value.node ? object_of(value) : NULL;
+    void *continuation = root->continuation ? object_in(island->thread, root->continuation) : NULL;
+    if (continuation && continuation != lgc_continuation_current(island->thread))
+        lgc_will_change(island->thread, continuation);
     switch (root->kind) {
     case ROOT_SLOT:
         *root->slot = value.word;

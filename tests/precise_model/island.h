@@ -18,6 +18,7 @@ struct root {
     struct edge edge;
     void **slot;
     lgc_handle *handle;
+    lgc_handle *continuation; /* for a local variable: whose stack it is on */
     size_t interior_bytes;
 };
 

@@ -128,14 +128,18 @@ static void run_scope(void *data)
 {
     const struct scope *scope = data;
     struct island *island = scope->island;
+    bool is_first_visit = island->nodes == NULL;
     void *locals[LOCALS_IN_SCOPE] = {NULL};
     bool is_conservative = scope->has_conservative_stack && one_in(&island->dice, 2);
+    lgc_handle *continuation = handle_for(island->thread, lgc_continuation_current(island->thread));
     lgc_frame frame;
     lgc_frame_push(island->thread, &frame, locals, is_conservative ? 0 : LOCALS_IN_SCOPE);
     for (size_t i = 0; i < LOCALS_IN_SCOPE; i++) {
         struct value value = new_pair(island);
         struct root *root = &island->roots[island->root_count++];
-        *root = (struct root){.kind = is_conservative ? ROOT_CONSERVATIVE : ROOT_SLOT, .slot = &locals[i]};
+        *root = (struct root){.kind = is_conservative ? ROOT_CONSERVATIVE : ROOT_SLOT,
+                              .slot = &locals[i],
+                              .continuation = continuation};
         root_set(island, root, value);
     }
 
@@ -143,13 +147,14 @@ static void run_scope(void *data)
     take_inner_steps(scope);
     take_steps(island, scope->step_count / 4);
 
-    if (one_in(&island->dice, 6))
+    if (one_in(&island->dice, 6) || (scope->depth == 1 && is_first_visit))
         collect_and_audit(island);
     else if (scope->depth == 1)
         audit(island, EXPECT_NO_LOSS);
     for (size_t i = 0; i < LOCALS_IN_SCOPE; i++)
         root_get(island, &island->roots[--island->root_count]);
     lgc_frame_pop(island->thread, &frame);
+    lgc_handle_free(island->thread, continuation);
 }
 
 /* The mistake that the model must notice. */
