@@ -27,7 +27,8 @@ typedef enum lgc_barrier {
 } lgc_barrier;
 
 typedef struct lgc_jit_info {
-    /* An lgc_barrier: the cheapest that the policy can work with, of those in lgc_setup. */
+    /* An lgc_barrier: none if the policy needs none, else one of those in lgc_setup, the checked one first.
+     */
     unsigned barrier;
     char *heap_base;
 

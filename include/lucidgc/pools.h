@@ -24,7 +24,7 @@ typedef struct lgc_heap {
      * they die. They count towards the heap and its tenured pool. All zero where there is no such area. */
     const char *off_heap_base;
     const char *off_heap_top;
-    size_t off_heap_used_bytes;
+    size_t off_heap_used_bytes; /* their footprints */
     /* Heap sizes are multiples of this. */
     size_t alignment_bytes;
     /* No size up to this overflows on its way through the allocator. Larger ones fail at once. */

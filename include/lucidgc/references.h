@@ -2,7 +2,8 @@
  *
  * A collection first follows fields, the soft references that it keeps, and the values of ephemerons whose
  * keys it has reached. It clears the references to whatever is left, and only then revives and queues the
- * objects that are to be finalized. A local collection takes every old object to be reachable. */
+ * objects that are to be finalized. A reference that only such an object reaches is judged after that.
+ * A local collection takes every old object to be reachable. */
 #ifndef LUCIDGC_REFERENCES_H
 #define LUCIDGC_REFERENCES_H
 

@@ -53,8 +53,8 @@ LGC_API void lgc_blocking_end(lgc_thread *thread);
 LGC_API void *lgc_blocking_call(lgc_thread *thread, void *(*body)(void *data), void *data);
 
 /* While any thread is in a critical region no object moves, though unreachable ones still die. The thread
- * may allocate and block. Regions nest. Keep them short, because every collection is a global one
- * meanwhile; lgc_pin holds one object without that cost. */
+ * may allocate and block. Regions nest. Keep them short: meanwhile local collections may become global
+ * ones, and the heap fragments. lgc_pin holds one object without that cost. */
 LGC_API void lgc_critical_begin(lgc_thread *thread);
 LGC_API void lgc_critical_end(lgc_thread *thread);
 

@@ -89,8 +89,9 @@ typedef void (*lgc_convert)(void *object, void *data);
 
 /* Hot swapping, with the world stopped. The first gives a type a new name, layout and data, but not another
  * loader or owner. The second makes every instance of one type an instance of another. Instances keep their
- * size, so both refuse, and change nothing, if one is smaller than the new fixed part. `convert` may be
- * NULL. Safepoints. */
+ * size, so both refuse, and change nothing, if one is smaller than the new fixed part. `convert` may be NULL.
+ * An lgc_alloc that another thread is waiting in counts as an instance, and returns one of the new type.
+ * Safepoints. */
 LGC_API bool lgc_type_redefine(lgc_thread *thread, lgc_type type, const lgc_type_info *info,
                                size_t info_bytes, lgc_convert convert, void *data, lgc_error *error);
 LGC_API bool lgc_type_replace(lgc_thread *thread, lgc_type type, lgc_type successor, lgc_convert convert,

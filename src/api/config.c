@@ -71,7 +71,7 @@ static void describe_heap(lgc_config *config)
 {
     config->policy = named(collector.policy->name);
     config->old_collector = named(management_collector_name(false));
-    config->min_heap = current(sizing_rules.later_floor_bytes ?: sizing_rules.floor_bytes);
+    config->min_heap = current(sizing_rules.later_floor_bytes ?: sizing_rules.floor_bytes ?: engine.initial_heap_bytes);
     config->initial_heap = initial(engine.initial_heap_bytes);
     config->max_heap = current(round_down(sizing_max_bytes(), BLOCK_BYTES));
     config->softmx = current(sizing_rules.soft_max_bytes);

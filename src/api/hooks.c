@@ -91,6 +91,9 @@ static void on_event(const struct event *event)
     lgc_cycle cycle = management_describe_cycle(event->cycle);
     told.time_ns = event->time_ns;
     told.cycle = event->cycle ? &cycle : NULL;
+    /* So that a hook which allocates is found out. */
+    if (current_mutator)
+        current_mutator->inlined.limit = NULL;
     /* Each call may add and remove hooks. Those that it adds begin with the next event. */
     uintptr_t last_number = hooks.last_number;
     for (const struct hook *hook = hook_after(0); hook < hooks_end() && hook->number <= last_number;) {

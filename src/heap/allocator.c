@@ -76,6 +76,7 @@ void allocator_give_up_cells(struct allocator *allocator)
 
 void allocator_give_up_spilled_cells(void)
 {
+    heap.spilled_bytes = 0;
     for (unsigned kind = 0; kind < kinds.count; kind++) {
         for (struct supply *supply = heap.supplies[kind]; supply < heap.supplies[kind] + SIZE_CLASS_COUNT;
              supply++) {

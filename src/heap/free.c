@@ -1,6 +1,7 @@
 /* Explicit freeing, and the free lists that pass between threads. */
 #include "heap/bin.h"
 #include "heap/large.h"
+#include "heap/pools.h"
 
 static void spill_list(struct allocator *allocator, struct bin *bin, struct supply *supply)
 {
@@ -13,6 +14,8 @@ static void spill_list(struct allocator *allocator, struct bin *bin, struct supp
     bin->list_room_bytes = LIST_LIMIT_BYTES;
 
     heap_lock();
+    pools_note_peaks();
+    heap.spilled_bytes += LIST_LIMIT_BYTES - list->room_bytes;
     list->next_granule = supply->spilled ? space_offset(supply->spilled) >> GRANULE_SHIFT : 0;
     supply->spilled = list;
     allocator_report(allocator);
@@ -25,8 +28,10 @@ bool bin_adopt_list(struct allocator *allocator, struct bin *bin, struct supply 
         return false;
     heap_lock();
     struct spilled_list *list = supply->spilled;
-    if (list)
+    if (list) {
         supply->spilled = spilled_next(list);
+        heap.spilled_bytes -= LIST_LIMIT_BYTES - list->room_bytes;
+    }
     heap_unlock();
     if (!list)
         return false;

@@ -24,6 +24,7 @@ struct space_size {
 struct heap {
     struct lock lock;
     size_t partial_free_bytes;
+    size_t spilled_bytes;
     size_t taken_bytes;     /* since the last collection, less large objects freed since */
     size_t allocated_bytes; /* ever, as far as threads have reported */
     size_t freed_bytes;     /* likewise, by explicit frees */
@@ -85,8 +86,8 @@ static inline size_t heap_tenured_bytes(void)
 
 static inline struct heap_summary heap_summary(void)
 {
-    size_t free_bytes = heap.partial_free_bytes + heap.eden.free_bytes + heap.survivor.free_bytes +
-                        large_area.free_blocks * BLOCK_BYTES;
+    size_t free_bytes = heap.partial_free_bytes + heap.spilled_bytes + heap.eden.free_bytes +
+                        heap.survivor.free_bytes + large_area.free_blocks * BLOCK_BYTES;
     return (struct heap_summary){excess(block_counts.used * BLOCK_BYTES, free_bytes),
                                  block_counts.capacity * BLOCK_BYTES};
 }

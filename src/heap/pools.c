@@ -56,7 +56,8 @@ lgc_usage pools_measure(unsigned parts)
     /* Blocks that nothing has taken are open to small objects. */
     struct space_size small = {
         excess(block_counts.capacity * BLOCK_BYTES, heap_nursery_bytes() + large.total_bytes),
-        excess(block_counts.capacity, block_counts.used) * BLOCK_BYTES + heap.partial_free_bytes};
+        excess(block_counts.capacity, block_counts.used) * BLOCK_BYTES + heap.partial_free_bytes +
+            heap.spilled_bytes};
     const struct space_size all[] = {heap.eden, heap.survivor, small, large};
     lgc_usage usage = {0};
     for (size_t i = 0; i < sizeof all / sizeof *all; i++) {

@@ -31,14 +31,18 @@ int log_write_cycle(int descriptor, const struct cycle_record *cycle)
     if (cycle->type == CYCLE_SCAVENGE || cycle->promoted_bytes || cycle->compacted_bytes)
         (void)snprintf(phases + used, sizeof phases - used, " copied=%zuK promoted=%zuK compacted=%zuK",
                        cycle->copied_bytes / KIB, cycle->promoted_bytes / KIB, cycle->compacted_bytes / KIB);
+    /* A scavenge does not count its survivors. */
+    char objects[32] = "";
+    if (cycle->type != CYCLE_SCAVENGE)
+        (void)snprintf(objects, sizeof objects, " objects=%zu", cycle->live_objects);
     return os_print(descriptor,
                     "[lucidgc %d] id=%" PRIu64 " type=%s cause=%s start=" DECIMAL "s pause=" DECIMAL
-                    "ms%s used=%zuK->%zuK heap=%zuK->%zuK objects=%zu markers=%u%s\n",
+                    "ms%s used=%zuK->%zuK heap=%zuK->%zuK%s markers=%u%s\n",
                     os_process_id(), cycle->id, cycle_type_name(cycle->type), cycle_cause_name(cycle->cause),
                     IN_UNITS(cycle->start_ns, NS_PER_S), IN_UNITS(cycle->total_pause_ns, NS_PER_MS), phases,
                     cycle->before.used_bytes / KIB, cycle->after.used_bytes / KIB,
-                    cycle->before.capacity_bytes / KIB, cycle->after.capacity_bytes / KIB,
-                    cycle->live_objects, cycle->markers, cycle->abandoned ? " abandoned=yes" : "");
+                    cycle->before.capacity_bytes / KIB, cycle->after.capacity_bytes / KIB, objects,
+                    cycle->markers, cycle->abandoned ? " abandoned=yes" : "");
 }
 
 static void on_event(const struct event *event)

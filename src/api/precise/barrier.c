@@ -59,10 +59,11 @@ void lgc_copy(lgc_thread *thread, void *object, void *destination, const void *s
     check_range(__func__, thread, object, slots, count);
     for (size_t i = 0; UNLIKELY(collector.verify) && i < count; i++)
         verify_store(__func__, object, &slots[i], values[i]);
-    for (size_t i = 0; is_watched(object) && i < count; i++)
-        if (value_is_young(values[i]))
-            card_dirty(&slots[i]);
     cpu_move_words(slots, values, count);
+    /* By what has arrived, since another thread may be changing the source. */
+    for (size_t i = 0; is_watched(object) && i < count; i++)
+        if (value_is_young(slots[i]))
+            card_dirty(&slots[i]);
 }
 
 void lgc_fill(lgc_thread *thread, void *object, void *destination, const void *value, size_t count)

@@ -20,6 +20,11 @@ static void measure(char *object, void *context)
         swap->smallest_bytes = min_size(swap->smallest_bytes, object_bytes(object));
 }
 
+static bool is_making_instance(const struct precise_thread *thread, const struct swap *swap)
+{
+    return thread->wanted_bytes && thread->wanted_type == swap->old_number;
+}
+
 static void change(char *object, void *context)
 {
     const struct swap *swap = context;
@@ -43,10 +48,17 @@ static bool swap_instances(struct swap swap, struct type *description, lgc_error
     struct type *type = type_find(swap.old_number);
     swap.smallest_bytes = SIZE_MAX;
     find_all_objects(measure, &swap);
+    /* Most threads are stopped in the middle of an allocation. */
+    FOR_EACH_THREAD (thread)
+        if (is_making_instance(thread, &swap))
+            swap.smallest_bytes = min_size(swap.smallest_bytes, thread->wanted_bytes);
     bool fits = swap.smallest_bytes >= swap.new_info->bytes;
     if (fits) {
         if (description)
             types_exchange_info(type, description);
+        FOR_EACH_THREAD (thread)
+            if (is_making_instance(thread, &swap))
+                thread->wanted_type = swap.new_number;
         collector.busy = true;
         find_all_objects(change, &swap);
         collector.busy = false;

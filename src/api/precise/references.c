@@ -61,7 +61,7 @@ void lgc_ephemeron_set_value(lgc_thread *thread, void *object, const void *value
 {
     struct reference *ephemeron = check_ephemeron(__func__, thread, object);
     REQUIRE_VALUE(value);
-    if (!ephemeron->key)
+    if (ephemeron->link == REFERENCE_CLEARED)
         return;
     __atomic_store_n(&ephemeron->value, (uintptr_t)value, __ATOMIC_RELEASE);
     if (value_is_young((uintptr_t)value))

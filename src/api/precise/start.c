@@ -8,6 +8,7 @@
 #include "trace/precise/continuations.h"
 #include "trace/precise/references.h"
 #include "trace/precise/trace.h"
+#include "trace/precise/verify.h"
 
 /* Below this, a gap costs more to find than its objects do to allocate. */
 #define DEFAULT_MIN_BUFFER_BYTES 256
@@ -33,6 +34,8 @@ void door_require_start(const char *function)
 {
     REQUIRE_IN(function, __atomic_load_n(&has_started, __ATOMIC_ACQUIRE),
                "the collector has not been started; call lgc_start first");
+    if (collector.verify && current_mutator)
+        verify_frames(function, precise_self(), __builtin_frame_address(0));
 }
 
 void door_review_settings(void)
@@ -138,6 +141,7 @@ static void set_up_door(const lgc_setup *setup)
     card_rules = (struct card_rules){.are_kept = true, .bypass_decks = engine.barrier == LGC_BARRIER_CARD};
     birth_source = &eden_source;
     young_init(&engine.options);
+    engine.initial_heap_bytes = max_size(engine.initial_heap_bytes, heap_summary().capacity_bytes);
 }
 
 static bool start(const lgc_setup *setup, lgc_error *error)

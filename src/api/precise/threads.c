@@ -44,6 +44,8 @@ lgc_thread *lgc_this_thread(void)
 void lgc_safepoint_slow(lgc_thread *thread)
 {
     struct precise_thread *self = CALLER(thread);
+    if (collector.verify)
+        verify_frames("lgc_safepoint", self, __builtin_frame_address(0));
     __atomic_store_n(&thread->poll, 0, __ATOMIC_SEQ_CST);
     atomic_thread_fence(memory_order_seq_cst);
     mutator_poll(&self->mutator);

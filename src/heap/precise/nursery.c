@@ -1,5 +1,6 @@
 #include "heap/precise/nursery.h"
 
+#include "heap/pools.h"
 #include "heap/precise/cards.h"
 
 /* Spans in order, linked through their second block's entry, since a source uses the first's. */
@@ -107,52 +108,58 @@ static bool age_kept_objects(const struct span *span)
     return all_young;
 }
 
-/* Returns the bytes of its objects, any of which may refer to young ones. */
-static size_t tenure_in_place(struct span *span)
+static void tenure_in_place(struct span *span)
 {
+    /* Any of them may refer to young objects. */
     FOR_EACH_MARKED_OBJECT (object, span) {
         *header_of(object) |= HEADER_OLD;
         cards_dirty(object, header_footprint(*header_of(object)));
     }
-    size_t bytes = MIXED_SPAN_BYTES - mixed_free_bytes(span);
     mixed_set_generation(span, BLOCK_TENURED);
     source_offer(&tenured_source, span, false);
-    heap.taken_bytes += bytes;
-    return bytes;
+    /* The gaps too, since there may be no promotion to fill them. */
+    heap.taken_bytes += MIXED_SPAN_BYTES;
 }
 
-static size_t reclaim_span(struct span *span, bool tenures_all)
+static void reclaim_span(struct span *span, enum tenuring tenuring, struct kept_objects *kept)
 {
     if (mixed_generation(span) == BLOCK_YOUNG) {
         append(span->frontier ? &nursery.survivor : &nursery.empty, span);
-        return 0;
+        return;
     }
     mixed_set_generation(span, BLOCK_YOUNG);
-    if (!mixed_sweep_span(span))
+    if (!mixed_sweep_span(span)) {
         append(&nursery.empty, span);
-    else if (age_kept_objects(span) && !tenures_all && mixed_free_bytes(span) > MIXED_SPAN_BYTES / 2)
+        return;
+    }
+    size_t bytes = MIXED_SPAN_BYTES - mixed_free_bytes(span);
+    bool is_old = !age_kept_objects(span);
+    if (bytes > MIXED_SPAN_BYTES / 2 || tenuring == TENURE_ALL ||
+        (is_old && tenuring == TENURE_FULL_OR_OLD)) {
+        tenure_in_place(span);
+        kept->tenured_bytes += bytes;
+    } else {
         append(&nursery.occupied, span);
-    else
-        return tenure_in_place(span);
-    return 0;
+        kept->young_bytes += bytes;
+    }
 }
 
-size_t nursery_reclaim(bool tenures_all)
+struct kept_objects nursery_reclaim(enum tenuring tenuring)
 {
     /* Eden's come first, so that it gets the same ones again, which may still be in the cache. */
     struct owned_spans lists[] = {nursery.eden, nursery.survivor};
-    size_t tenured_bytes = 0;
+    struct kept_objects kept = {0};
     heap_lock();
     nursery.eden.count = nursery.survivor.count = 0;
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         for (struct span *span; (span = take_first(&lists[i]));)
-            tenured_bytes += reclaim_span(span, tenures_all);
+            reclaim_span(span, tenuring, &kept);
     forget_sizes();
     /* Until they are shared out again. */
     heap.eden.total_bytes =
         (nursery.survivor.count + nursery.empty.count + nursery.occupied.count) * MIXED_SPAN_BYTES;
     heap_unlock();
-    return tenured_bytes;
+    return kept;
 }
 
 /* With poison, new spans come first, so that a stale reference finds the poison and not a newer object. */
@@ -175,7 +182,9 @@ void nursery_fill(struct nursery_size size)
     size_t occupied_bytes = nursery.occupied.count * MIXED_SPAN_BYTES;
     size_t eden_bytes =
         excess(size.total_bytes, heap.survivor.total_bytes + size.reserve_bytes + occupied_bytes);
-    if (!eden_bytes && heap.survivor.total_bytes + occupied_bytes < size.total_bytes)
+    /* A nursery that has been cut back may be all survivors. */
+    if (!eden_bytes && size.total_bytes &&
+        heap.survivor.total_bytes + occupied_bytes < pools.most_nursery_bytes)
         eden_bytes = MIXED_SPAN_BYTES;
     while (heap.eden.total_bytes < eden_bytes && (span = take_empty_span()))
         add_to_eden(span);

@@ -9,10 +9,20 @@ INTERNAL struct source eden_source, survivor_source;
 /* Before a collection: every span that has objects is to be emptied. */
 void nursery_condemn(void);
 
-/* After a scavenge: takes back the emptied spans. One in which objects had to stay becomes part of eden,
- * or is tenured as it is if they are many or old, or if `tenures_all`. Returns the bytes so tenured.
- * nursery_fill must follow. */
-size_t nursery_reclaim(bool tenures_all);
+/* Which of the spans in which objects had to stay are tenured as they are. The others become part of eden. */
+enum tenuring {
+    TENURE_FULL,
+    TENURE_FULL_OR_OLD,
+    TENURE_ALL,
+};
+
+struct kept_objects {
+    size_t young_bytes;
+    size_t tenured_bytes;
+};
+
+/* After a scavenge: takes back the condemned spans. nursery_fill must follow. */
+struct kept_objects nursery_reclaim(enum tenuring tenuring);
 
 /* After a global trace: leaves all its spans to the sweep. */
 void nursery_dissolve(void);

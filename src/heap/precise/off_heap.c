@@ -38,7 +38,6 @@ static struct off_heap_object *map_lowest(size_t bytes)
         }
         start += wanted_bytes;
     }
-    block_counts.refusals++;
     return NULL;
 }
 

@@ -16,7 +16,7 @@ static inline size_t off_heap_footprint(size_t bytes)
     return round_up(sizeof(struct off_heap_object) + bytes, BLOCK_BYTES);
 }
 
-/* Zeroed memory, or NULL if the heap is full. */
+/* Zeroed memory, or NULL if the heap is full or the system refuses. */
 void *off_heap_allocate(size_t bytes);
 
 /* These two need the heap lock or the world stopped. */

@@ -21,110 +21,96 @@ enum {
 /* Of large objects. */
 static unsigned pointer_free_kind, scanned_kind;
 
-struct precise_request {
-    struct request request;
-    lgc_type type;
-    size_t bytes;
-};
-
 void precise_allocation_init(void)
 {
     pointer_free_kind = kind_add((struct kind){.cleared = true});
     scanned_kind = kind_add((struct kind){.layout_adds_size = true});
 }
 
-static void *make_small(char *object, const struct precise_request *wanted, uint64_t age_bits)
+static void *make_small(char *object, const struct precise_thread *self, uint64_t age_bits)
 {
     if (!object)
         return NULL;
-    *header_of(object) = (uint64_t)wanted->type << LGC_TYPE_SHIFT | age_bits | wanted->bytes;
-    memset(object + WORD_BYTES, 0, wanted->bytes - WORD_BYTES);
+    *header_of(object) = (uint64_t)self->wanted_type << LGC_TYPE_SHIFT | age_bits | self->wanted_bytes;
+    memset(object + WORD_BYTES, 0, self->wanted_bytes - WORD_BYTES);
     return object;
 }
 
 static void *take_from_buffer(struct mutator *mutator, const struct request *request)
 {
+    (void)request;
     struct precise_thread *self = (struct precise_thread *)mutator;
-    const struct precise_request *wanted = (const struct precise_request *)request;
     char *object;
-    if (!bump_take(&self->bumper.main, wanted->bytes, &object)) {
-        object = bumper_take_slowly(&self->bumper, birth_source, wanted->bytes, self->buffer_bytes);
+    if (!bump_take(&self->bumper.main, self->wanted_bytes, &object)) {
+        object = bumper_take_slowly(&self->bumper, birth_source, self->wanted_bytes, self->buffer_bytes);
         self->buffer_bytes = min_size(2 * self->buffer_bytes, MIXED_SPAN_BYTES);
     }
-    return make_small(object, wanted, 0);
+    return make_small(object, self, 0);
 }
 
 /* For a heap too full to have a nursery, whose tenured spans may still have gaps. */
 static void *take_from_any_space(struct mutator *mutator, const struct request *request)
 {
-    struct bumper *bumper = &((struct precise_thread *)mutator)->tenured_bumper;
-    const struct precise_request *wanted = (const struct precise_request *)request;
+    struct precise_thread *self = (struct precise_thread *)mutator;
     char *object = take_from_buffer(mutator, request);
     if (object)
         return object;
-    if (!bump_take(&bumper->main, wanted->bytes, &object))
-        object = bumper_take_slowly(bumper, &tenured_source, wanted->bytes, MIXED_SPAN_BYTES);
+    if (!bump_take(&self->tenured_bumper.main, self->wanted_bytes, &object))
+        object =
+            bumper_take_slowly(&self->tenured_bumper, &tenured_source, self->wanted_bytes, MIXED_SPAN_BYTES);
     if (object)
-        cell_set_mark(span_of(object), object, start_mark(object, wanted->bytes));
-    return make_small(object, wanted, HEADER_OLD);
+        cell_set_mark(span_of(object), object, start_mark(object, self->wanted_bytes));
+    return make_small(object, self, HEADER_OLD);
 }
 
 static void *take_large(struct mutator *mutator, const struct request *request)
 {
-    (void)mutator;
-    const struct precise_request *wanted = (const struct precise_request *)request;
-    bool has_references = type_has_values(type_find(wanted->type));
-    bool goes_off_heap = wanted->bytes >= precise_options.off_heap_from_bytes;
-    char *object = goes_off_heap ? off_heap_allocate(wanted->bytes)
-                                 : large_allocate(has_references ? scanned_kind : pointer_free_kind,
-                                                  wanted->bytes, BLOCK_BYTES);
-    if (!object)
-        return NULL;
-    if (goes_off_heap)
+    (void)request;
+    const struct precise_thread *self = (const struct precise_thread *)mutator;
+    size_t bytes = self->wanted_bytes;
+    bool has_references = type_has_values(type_find(self->wanted_type));
+    char *object = bytes >= precise_options.off_heap_from_bytes ? off_heap_allocate(bytes) : NULL;
+    if (object) {
         off_heap_prefix(object)->has_references = has_references;
-    else
-        span_of(object)->cell_bytes = wanted->bytes;
-    *header_of(object) = (uint64_t)wanted->type << LGC_TYPE_SHIFT | HEADER_OLD;
+    } else {
+        /* Also where the system will map no more, but the heap has the addresses. */
+        object = large_allocate(has_references ? scanned_kind : pointer_free_kind, bytes, BLOCK_BYTES);
+        if (!object)
+            return NULL;
+        span_of(object)->cell_bytes = bytes;
+    }
+    *header_of(object) = (uint64_t)self->wanted_type << LGC_TYPE_SHIFT | HEADER_OLD;
     return object;
-}
-
-static bool try_now(struct precise_thread *self, const struct request *request)
-{
-    self->newborn = request->attempt(&self->mutator, request);
-    return self->newborn != NULL;
 }
 
 static bool allocate_in_full_nursery(struct precise_thread *self, struct request *request)
 {
+    request->attempt = take_from_any_space;
     collector_lock();
-    bool met = try_now(self, request);
+    self->newborn = take_from_buffer(&self->mutator, request);
+    bool met = self->newborn != NULL;
     if (!met && heap.eden.total_bytes && collector_can_collect())
         met = allocate_after_cycle(&self->mutator, request,
                                    (struct cycle_order){.cause = CAUSE_ALLOCATION,
                                                         .reason = "nursery full",
                                                         .type = CYCLE_SCAVENGE});
     collector_unlock();
-    request->attempt = take_from_any_space;
     return met || allocate_in_full_heap(&self->mutator, request);
 }
 
 /* Leaves the object in self->newborn. */
-static bool obtain(struct precise_thread *self, lgc_type type, size_t bytes)
+static bool obtain(struct precise_thread *self)
 {
-    bool is_small = bytes <= LGC_LARGEST_INLINE_BYTES;
-    struct precise_request wanted = {{.bytes = is_small ? MIXED_SPAN_BYTES : off_heap_footprint(bytes),
-                                      .result = &self->newborn,
-                                      .attempt = is_small ? take_from_buffer : take_large},
-                                     type,
-                                     bytes};
-    if (LIKELY(try_now(self, &wanted.request)))
+    bool is_small = self->wanted_bytes <= LGC_LARGEST_INLINE_BYTES;
+    self->newborn = is_small ? take_from_buffer(&self->mutator, NULL) : take_large(&self->mutator, NULL);
+    if (LIKELY(self->newborn))
         return true;
+    struct request request = {.bytes = is_small ? MIXED_SPAN_BYTES : off_heap_footprint(self->wanted_bytes),
+                              .result = &self->newborn,
+                              .attempt = is_small ? take_from_buffer : take_large};
     int saved_errno = errno;
-    self->large_request_bytes = is_small || bytes > sizing_max_bytes() ? 0 : wanted.request.bytes;
-    bool met = is_small && collector.policy->scavenge
-                   ? allocate_in_full_nursery(self, &wanted.request)
-                   : allocate_in_full_heap(&self->mutator, &wanted.request);
-    self->large_request_bytes = 0;
+    bool met = is_small && collector.policy->scavenge ? allocate_in_full_nursery(self, &request)
+                                                      : allocate_in_full_heap(&self->mutator, &request);
     errno = saved_errno;
     return met && !excessive_take_verdict();
 }
@@ -154,28 +140,39 @@ static size_t inline_room_bytes(const struct precise_thread *self)
     return min_size(stress_room_bytes(self), sampling_room_bytes(&self->mutator, LGC_LARGEST_INLINE_BYTES));
 }
 
+static void *fail(struct precise_thread *self, lgc_type type, size_t bytes)
+{
+    self->newborn = NULL;
+    self->wanted_bytes = 0;
+    sampling_note_failure(type, bytes);
+    errno = ENOMEM;
+    return NULL;
+}
+
 void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
 {
     struct mutator *mutator = &self->mutator;
-    size_t size = max_size(round_up(bytes, LGC_ALIGNMENT), LGC_SMALLEST_BYTES);
     thread_close_inline_path(self);
+    if (UNLIKELY(bytes > space.largest_bytes))
+        return fail(self, type, bytes);
+    size_t size = max_size(round_up(bytes, LGC_ALIGNMENT), LGC_SMALLEST_BYTES);
+    self->wanted_type = type;
+    self->wanted_bytes = size;
     mutator_poll(mutator);
-    if (UNLIKELY(stress_room_bytes(self) < size) && collector.collect_every_bytes)
+    if (UNLIKELY(collector.collect_every_bytes) && stress_room_bytes(self) < size)
         collect_under_stress(self);
-    if (UNLIKELY(bytes > space.largest_bytes || !obtain(self, type, size))) {
-        self->newborn = NULL;
-        sampling_note_failure(type, bytes);
-        errno = ENOMEM;
-        return NULL;
-    }
+    if (UNLIKELY(!obtain(self)))
+        return fail(self, type, bytes);
+    self->wanted_bytes = 0;
     mutator->allocator.own_bytes += size;
     if (UNLIKELY(collector.watches_allocation)) {
-        sampling_note(mutator, &self->newborn, type, size);
+        sampling_note(mutator, &self->newborn, self->wanted_type, size);
         thresholds_watch_usage();
     }
     char *object = self->newborn;
     self->newborn = NULL;
-    if (UNLIKELY(*header_of(object) & HEADER_OLD) && card_rules.are_kept && type_has_values(type_find(type)))
+    if (UNLIKELY(*header_of(object) & HEADER_OLD) && card_rules.are_kept &&
+        type_has_values(type_find(lgc_type_of(object))))
         cards_dirty(object, size);
     thread_open_inline_path(self, inline_room_bytes(self));
     return object;

@@ -26,7 +26,8 @@ static bool has_just_percolated(void)
 
 static void plan_scavenge(struct cycle_order *order)
 {
-    if (threads_forbid_moving())
+    /* Otherwise a scavenge leaves the survivors where they are. */
+    if (threads_forbid_moving() && (order->is_requested || young_has_earned_global()))
         percolate(order, CAUSE_PERCOLATE_CRITICAL, "critical region");
     else if (loaders_recently_added() >= precise_options.unload_after)
         percolate(order, CAUSE_PERCOLATE_UNLOADING, "many loaders");
@@ -48,7 +49,11 @@ static void scavenge_stopped(struct cycle *cycle)
     precise_step_retire_buffers();
     young_note_allocation();
     precise_step_trace(cycle);
-    cycle->record.promoted_bytes += nursery_reclaim(trace.ran_out_of_room);
+    struct kept_objects kept = nursery_reclaim(trace.ran_out_of_room ? TENURE_ALL
+                                               : trace.moves         ? TENURE_FULL_OR_OLD
+                                                                     : TENURE_FULL);
+    cycle->record.promoted_bytes += kept.tenured_bytes;
+    cycle->kept_bytes = kept.young_bytes;
     young_adapt_to_scavenge(cycle);
     step_reopen(cycle);
 }

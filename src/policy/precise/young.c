@@ -48,8 +48,9 @@ static struct {
     size_t work_bytes;            /* of recent scavenges, at most */
     size_t promotion_bytes;       /* and what they have promoted */
     size_t allocated_bytes;       /* in eden, when this one began */
-    size_t copied_bytes;          /* by the last */
-    bool is_building;             /* so the next survivors skip the survivor space */
+    size_t allocated_since_global_bytes;
+    size_t copied_bytes; /* by the last */
+    bool is_building;    /* so the next survivors skip the survivor space */
     bool ran_out_of_room;
 } young;
 
@@ -81,8 +82,7 @@ static size_t most_bytes_now(void)
 {
     size_t bytes = precise_options.max_nursery_bytes;
     if (young.chosen->new_ratio)
-        bytes = min_size(bytes, excess(heap_summary().capacity_bytes, heap_nursery_bytes()) /
-                                    young.chosen->new_ratio);
+        bytes = min_size(bytes, heap_summary().capacity_bytes / (young.chosen->new_ratio + 1));
     else if (!young.chosen->max_nursery_bytes && !young.chosen->nursery_bytes)
         bytes = min_size(bytes, max_size(heap_tenured_bytes() / 2, UNEARNED_BYTES));
     return max_size(bytes, precise_options.min_nursery_bytes);
@@ -99,16 +99,19 @@ static size_t wished_bytes(void)
 /* What a limit on the heap leaves for the nursery and for promotion. */
 static size_t room_below(size_t limit_bytes)
 {
-    size_t awaited_bytes = current_mutator ? precise_self()->large_request_bytes : 0;
+    /* A cycle that a large object has caused makes way for it. */
+    size_t wanted_bytes = current_mutator ? precise_self()->wanted_bytes : 0;
+    size_t awaited_bytes = wanted_bytes > LGC_LARGEST_INLINE_BYTES ? off_heap_footprint(wanted_bytes) : 0;
     return excess(limit_bytes, heap_tenured_bytes() + block_counts.held_back * BLOCK_BYTES + awaited_bytes);
 }
 
 static void fill_nursery(size_t bytes)
 {
     headroom_review(heap_tenured_bytes() + bytes);
-    /* A third of the room is left for promotion. The smallest nursery may pass the soft maximum. */
+    /* Under the soft maximum there is room to promote all of it, and under the hard one half. The smallest
+     * nursery may pass the former. */
     size_t hard_room_bytes = room_below(sizing_max_bytes());
-    size_t room_bytes = max_size(min_size(room_below(sizing_soft_max_bytes()), hard_room_bytes) / 3 * 2,
+    size_t room_bytes = max_size(min_size(room_below(sizing_soft_max_bytes()) / 2, hard_room_bytes / 3 * 2),
                                  min_size(precise_options.min_nursery_bytes, hard_room_bytes / 4 * 3));
     bytes = whole_spans(min_size(bytes, room_bytes));
     size_t reserve_bytes =
@@ -122,7 +125,10 @@ static void fill_nursery(size_t bytes)
                               .most_survivor_bytes = young.is_building ? 0 : bytes / 2,
                               .most_total_bytes = min_size(most_bytes_now(), room_bytes)});
     mixed.may_grow = false;
-    sizing_apply_limits();
+    if (block_counts.used * BLOCK_BYTES <= sizing_soft_max_bytes())
+        sizing_apply_soft_max();
+    else
+        sizing_apply_limits();
 }
 
 void young_init(const struct options *chosen)
@@ -156,9 +162,15 @@ bool young_has_spent_budget(void)
            sizing_budget_is_spent();
 }
 
+bool young_has_earned_global(void)
+{
+    return young.allocated_since_global_bytes + heap.eden.total_bytes >= heap_tenured_bytes();
+}
+
 void young_note_allocation(void)
 {
     young.allocated_bytes = heap.eden.total_bytes - heap.eden.free_bytes;
+    young.allocated_since_global_bytes += young.allocated_bytes;
 }
 
 static void adapt_tenure_threshold(size_t survivor_bytes)
@@ -183,7 +195,8 @@ void young_adapt_to_scavenge(const struct cycle *cycle)
         adapt_tenure_threshold(survivor_bytes);
     /* What has only been promoted from the survivor space is done with. */
     size_t recurring_bytes = max_size(cycle->record.copied_bytes, excess(survivor_bytes, young.copied_bytes));
-    size_t work_bytes = recurring_bytes + cycle->marker->root_bytes + step_thread_work_bytes();
+    size_t work_bytes =
+        recurring_bytes + cycle->kept_bytes + cycle->marker->root_bytes + step_thread_work_bytes();
     bool is_new_phase = work_bytes < young.work_bytes / NEW_PHASE_DIVISOR;
     young.work_bytes = is_new_phase ? work_bytes : remember(young.work_bytes, work_bytes);
     young.promotion_bytes = remember(young.promotion_bytes, cycle->record.promoted_bytes);
@@ -199,6 +212,7 @@ void young_adapt_to_global(const struct cycle *cycle)
     if (cause_releases(cycle->order.cause))
         young.work_bytes = 0;
     young.promotion_bytes /= 2;
+    young.allocated_since_global_bytes = 0;
     young.ran_out_of_room = false;
     fill_nursery(cause_releases(cycle->order.cause) ? precise_options.min_nursery_bytes : wished_bytes());
 }

@@ -19,6 +19,9 @@ bool young_lacks_tenured_room(void);
 /* Whether promotion has used up what the tenured space may take between global cycles. */
 bool young_has_spent_budget(void);
 
+/* Whether as much has been allocated since the last global cycle as another would have to trace. */
+bool young_has_earned_global(void);
+
 /* With the world stopped: before a scavenge, and after each kind of cycle, where they refill the nursery. */
 void young_note_allocation(void);
 void young_adapt_to_scavenge(const struct cycle *cycle);

@@ -123,7 +123,7 @@ static void decide(struct tracer *leader, struct reference **list)
 {
     for (struct reference *reference; (reference = pop(list));)
         if (!try_to_keep(leader, reference))
-            *reference = (struct reference){.header = reference->header, .key = 0, .value = 0};
+            *reference = (struct reference){.header = reference->header, .link = REFERENCE_CLEARED};
 }
 
 void references_finish(struct tracer *leader)

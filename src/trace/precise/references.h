@@ -6,12 +6,15 @@
 struct reference {
     uint64_t header;
     uintptr_t key;
-    struct reference *link; /* NULL unless a trace has it in a list */
+    struct reference *link; /* NULL unless a trace has it in a list, or it is cleared */
     union {
         uintptr_t value;           /* of an ephemeron */
         uint64_t last_read_cycles; /* of a soft reference: trace.global_cycles then */
     };
 };
+
+/* The link of a cleared one, which no trace lists again. */
+#define REFERENCE_CLEARED ((struct reference *)2)
 
 void references_discover(struct tracer *tracer, struct reference *reference);
 

@@ -26,7 +26,7 @@ lgc_roots *roots_add(const char *name, lgc_roots description)
     if (!roots)
         return NULL;
     *roots = description;
-    memcpy(roots->name, name, strlen(name) + 1);
+    roots->name = memcpy(roots + 1, name, strlen(name) + 1);
     lock_acquire(&all.lock);
     roots->next = all.registered;
     roots->link = &all.registered;

@@ -12,7 +12,7 @@ struct lgc_roots {
     bool is_conservative;
     lgc_roots *next;
     lgc_roots **link; /* to this one */
-    char name[];
+    char *name;
 };
 
 /* For running threads. NULL or false if there is no memory. */

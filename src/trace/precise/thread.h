@@ -14,8 +14,10 @@ struct precise_thread {
     struct bumper tenured_bumper; /* for when a nursery has no room at all */
     size_t buffer_bytes;          /* of its next buffer */
     size_t bytes_at_last_stress;
-    size_t large_request_bytes; /* while it is trying to get that much */
-    void *newborn;              /* a root: the object that it is about to be given */
+    /* The object that it is trying to get; no bytes if there is none. And a root for it, once it has. */
+    lgc_type wanted_type;
+    size_t wanted_bytes;
+    void *newborn;
 
     bool is_conservative;
     unsigned critical_depth;

@@ -3,6 +3,7 @@
 #include "heap/precise/cards.h"
 #include "heap/precise/find.h"
 #include "os/output.h"
+#include "trace/precise/continuations.h"
 #include "trace/precise/handles.h"
 #include "trace/precise/references.h"
 #include "trace/precise/roots.h"
@@ -171,7 +172,10 @@ static void check_object(char *object, void *unused)
                  (unsigned long)header);
     const lgc_type_info *info = &type_find(header_type(header))->info;
     size_t bytes = object_bytes(object);
-    struct checker checker = {{.visit = check_slots}, object, info->trace && cards_have_dirty(object, bytes)};
+    bool is_root = header_type(header) == LGC_TYPE_CONTINUATION &&
+                   ((struct continuation *)object)->state == LGC_CONTINUATION_RUNNING;
+    struct checker checker = {
+        {.visit = check_slots}, object, is_root || (info->trace && cards_have_dirty(object, bytes))};
     if (info->trace)
         info->trace(&checker.visitor, object);
     check_fields(&checker, object, info->fields, info->field_count);
