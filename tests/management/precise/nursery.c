@@ -111,6 +111,20 @@ TEST_UNDER(GENCON, nursery_grows_to_its_maximum_and_shrinks_to_its_minimum)
     assert_true(nursery_bytes() < 2 * MIB);
 }
 
+static uint64_t nursery_after_cheap_scavenges(void)
+{
+    while (last_cycle_of(0).end_ns < 100 * MILLISECOND_NS && nursery_bytes() == MIB)
+        allocate_until_cycle();
+    return nursery_bytes();
+}
+
+/* The ratio is judged over some milliseconds of the collector's own clock. */
+TEST_UNDER(GENCON, high_gc_time_ratio_grows_a_nursery_in_which_nothing_survives)
+{
+    assert_int_equal(measured_with("min-nursery=1m", nursery_after_cheap_scavenges), MIB);
+    assert_true(measured_with("min-nursery=1m,gc-time-ratio=10000", nursery_after_cheap_scavenges) > MIB);
+}
+
 TEST_UNDER(GENCON, new_ratio_holds_the_nursery_to_a_share_of_the_tenured_space)
 {
     start("max-heap=64m,min-nursery=512k,-XX:NewRatio=7");

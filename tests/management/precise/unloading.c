@@ -82,7 +82,7 @@ static uint64_t keep_only_an_instance(size_t bytes)
 
 TEST_UNDER(COLLECTING, instance_of_any_size_keeps_the_loader_its_owner_and_its_other_types)
 {
-    start("verify,poison,compact=always,off-heap-from=1m");
+    start("verify,poison,compact=always,off-heap-from=1m,initial-heap=32m");
     assert_int_equal(keep_only_an_instance(sizeof(struct blob)), 0);
     assert_int_equal(keep_only_an_instance(LARGE_BYTES), 1);
     assert_int_equal(keep_only_an_instance(MIB), 2);

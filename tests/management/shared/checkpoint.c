@@ -170,7 +170,7 @@ TEST_UNDER(ANY_POLICY, refused_restore_names_the_fault_and_changes_nothing)
 
 TEST_UNDER(ANY_POLICY, restore_needs_a_checkpoint_and_room_for_the_live_data)
 {
-    start("");
+    start("nursery=1m");
     keep_blobs(4 * MIB, LARGE_BYTES);
     lgc_error error;
     assert_refused(lgc_restore(NULL, &error), error, "lgc_checkpoint");

@@ -95,13 +95,13 @@ TEST_UNDER(COLLECTING, heap_shrinks_to_min_heap_and_no_further)
 static uint64_t cycles_beside_a_live_tree(void)
 {
     keep_tree(MIB);
-    make_garbage(48 * MIB, KIB);
+    make_garbage(48 * MIB, LARGE_BYTES);
     return statistics_now().cycles;
 }
 
 /* No machine marks the tree in a ten-thousandth of the time that it takes to fill the usual budget. */
 TEST_UNDER(COLLECTING, high_gc_time_ratio_makes_cycles_rarer)
 {
-    assert_true(measured_with("gc-time-ratio=10000", cycles_beside_a_live_tree) <
-                measured_with("", cycles_beside_a_live_tree));
+    assert_at_most(measured_with("nursery=1m,gc-time-ratio=10000", cycles_beside_a_live_tree),
+                   measured_with("nursery=1m", cycles_beside_a_live_tree) * 2 / 3);
 }
