@@ -43,6 +43,9 @@ class Programs(unittest.TestCase):
     def test_old_objects_keep_young_ones(self) -> None:
         self.check(named("mutation"), "verify,poison,nursery=1m,max-tenure=1", "nursery=256k,compact=always")
 
+    def test_a_small_heap_serves_mixed_sizes(self) -> None:
+        self.check(named("sizes"), "max-heap=7m", "max-heap=8m", "max-heap=9m")
+
     def test_tail_calls_and_dead_symbols_take_no_room(self) -> None:
         self.check(named("tail_calls", "symbols"), "max-heap=8m", "policy=optthruput,max-heap=8m")
 
