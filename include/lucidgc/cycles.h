@@ -79,7 +79,7 @@ typedef struct lgc_cycle {
     unsigned threads;       /* that took part, the collecting one included */
 } lgc_cycle;
 
-/* In a hook, the cycle that the event belongs to, so far. Outside a cycle, all zero. */
+/* In a hook, the cycle that the event belongs to, so far. Elsewhere, all zero. */
 LGC_API void lgc_get_current_cycle(lgc_cycle *cycle, size_t cycle_bytes);
 
 /* The last cycle that a collector has ended; all zero if there is none, or no such collector. */

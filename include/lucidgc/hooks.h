@@ -1,9 +1,10 @@
 /* Hooks: functions that the collector calls when something happens.
  *
- * One hook runs at a time, on the thread that caused the event, and no object moves meanwhile. A hook may
- * use management.h, but must not allocate from the heap, jump out, or wait for an attached thread.
- * Between the start and the end of a pause it must not touch objects either. In a program that uses Boehm's
- * interface, threads stop wherever they are, so it must then also keep away from malloc and stdio. */
+ * One hook runs at a time, on the thread that caused the event, which need not be attached, and no object
+ * moves meanwhile. A hook may use management.h, but must not allocate from the heap, jump out, or wait for an
+ * attached thread. Between the start and the end of a pause it must not touch objects either. In a program
+ * that uses Boehm's interface, threads stop wherever they are, so it must then also keep away from malloc and
+ * stdio. */
 #ifndef LUCIDGC_HOOKS_H
 #define LUCIDGC_HOOKS_H
 

@@ -11,6 +11,7 @@
  *     else: store
  * Under LGC_BARRIER_CARD: store, then card_table[(slot - heap_base) >> card_shift] = dirty_card
  * Under LGC_BARRIER_NONE: store
+ * No safepoint may come between the parts of a barrier.
  *
  * Polling: if thread->poll != 0: call lgc_safepoint_slow
  *

@@ -3,7 +3,7 @@
  * A collection first follows fields, the soft references that it keeps, and the values of ephemerons whose
  * keys it has reached. It clears the references to whatever is left, and only then revives and queues the
  * objects that are to be finalized. A reference that only such an object reaches is judged after that.
- * A local collection takes every old object to be reachable. */
+ * A local collection may take any old object to be reachable. */
 #ifndef LUCIDGC_REFERENCES_H
 #define LUCIDGC_REFERENCES_H
 
@@ -15,7 +15,7 @@
 
 LGC_API void *lgc_weak_new(lgc_thread *thread, const void *target);
 
-/* Keeps its target until memory is short, or it has not been read for 32 global collections.
+/* Keeps its target until memory is short, or it has not been read for many global collections.
  * All such targets are let go before an allocation fails. */
 LGC_API void *lgc_soft_new(lgc_thread *thread, const void *target);
 

@@ -43,8 +43,9 @@ LGC_API void *lgc_handle_get(lgc_thread *thread, const lgc_handle *handle);
 LGC_API void lgc_handle_set(lgc_thread *thread, lgc_handle *handle, const void *value);
 LGC_API void lgc_handle_free(lgc_thread *thread, lgc_handle *handle);
 
-/* Roots in the runtime's own memory, which take plain stores and are read by every collection.
- * The name is copied, and appears in messages. Each returns NULL if memory has run out. */
+/* Roots in the runtime's own memory, which take plain stores. Every collection reads them whole, in one
+ * pause, so a large table is better kept in an array in the heap. The name is copied, and appears in
+ * messages. Each returns NULL if memory has run out. */
 typedef struct lgc_roots lgc_roots;
 
 /* `count` values side by side, such as a table of globals. */

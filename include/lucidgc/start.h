@@ -22,7 +22,8 @@ typedef struct lgc_setup {
     /* The runtime's own defaults, such as "max-heap=2g", or NULL. LUCIDGC_OPTIONS overrides them. */
     const char *options;
     lgc_tagging tagging;
-    /* The barriers that the runtime's JIT can emit, joined with |. 0 is taken as LGC_BARRIER_CHECKED. */
+    /* The barriers that the runtime's JIT can emit, joined with |. 0 is taken as LGC_BARRIER_CHECKED.
+     * A policy that none of them serves is refused. */
     unsigned barriers;
 } lgc_setup;
 

@@ -46,8 +46,8 @@ LGC_INLINE void lgc_safepoint(lgc_thread *thread)
  * touches neither its roots nor any object, but for the data of objects that cannot move. Regions do not
  * nest; a callback that needs the heap ends the region and begins it again.
  *
- * A thread with a conservative stack must open the region with lgc_blocking_call, which holds its callers'
- * frames still. It returns what `body` does. */
+ * lgc_blocking_call is a region around `body`, and returns what that does. It is the only way to open one for
+ * a thread with a conservative stack, and for a thread that may be cancelled or end inside it. */
 LGC_API void lgc_blocking_begin(lgc_thread *thread);
 LGC_API void lgc_blocking_end(lgc_thread *thread);
 LGC_API void *lgc_blocking_call(lgc_thread *thread, void *(*body)(void *data), void *data);

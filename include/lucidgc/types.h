@@ -28,9 +28,9 @@ typedef struct lgc_visitor lgc_visitor;
 
 /* Shows the collector the words that hold values, which it may change.
  *
- * It runs during collections, on any thread, on several at once, and possibly twice for one object.
- * It may call lgc_visit and read `subject` and memory outside the heap, but no other object and no other
- * function of this library. It may be called for an object that has become unreachable. */
+ * It runs while the attached threads are stopped, on any thread, on several at once, and possibly twice for
+ * one object. It may call lgc_visit and read `subject` and memory outside the heap, but no other object and
+ * no other function of this library. It may be called for an object that has become unreachable. */
 typedef void (*lgc_trace)(lgc_visitor *visitor, void *subject);
 
 /* Visits `count` values that lie side by side. They are up to date when it returns. */
@@ -89,9 +89,9 @@ typedef void (*lgc_convert)(void *object, void *data);
 
 /* Hot swapping, with the world stopped. The first gives a type a new name, layout and data, but not another
  * loader or owner. The second makes every instance of one type an instance of another. Instances keep their
- * size, so both refuse, and change nothing, if one is smaller than the new fixed part. `convert` may be NULL.
- * An lgc_alloc that another thread is waiting in counts as an instance, and returns one of the new type.
- * Safepoints. */
+ * size, so both refuse, and change nothing, if one, even a dead one that has not been collected, is smaller
+ * than the new fixed part. `convert` may be NULL. An lgc_alloc that another thread is waiting in counts as an
+ * instance, and returns one of the new type. Safepoints. */
 LGC_API bool lgc_type_redefine(lgc_thread *thread, lgc_type type, const lgc_type_info *info,
                                size_t info_bytes, lgc_convert convert, void *data, lgc_error *error);
 LGC_API bool lgc_type_replace(lgc_thread *thread, lgc_type type, lgc_type successor, lgc_convert convert,

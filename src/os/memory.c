@@ -32,6 +32,14 @@ void os_unmap(void *memory, size_t bytes)
     munmap(memory, bytes);
 }
 
+bool os_can_map(size_t bytes)
+{
+    void *memory = os_map(bytes);
+    if (memory)
+        os_unmap(memory, bytes);
+    return memory != NULL;
+}
+
 static enum os_commit_result map_exactly(void *start, size_t bytes, int protection)
 {
     void *memory = mmap(start, bytes, protection, ANONYMOUS, -1, 0);

@@ -14,6 +14,9 @@ void *os_map(size_t bytes);
 void *os_remap(void *memory, size_t old_bytes, size_t new_bytes);
 void os_unmap(void *memory, size_t bytes);
 
+/* Whether the system would map so much more now. */
+bool os_can_map(size_t bytes);
+
 /* A stretch of addresses that is filled piece by piece. Where it can be, it is only a plan for
  * addresses that the kernel will not hand out: a reservation would count against RLIMIT_AS. */
 struct os_region {

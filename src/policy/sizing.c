@@ -207,7 +207,11 @@ bool sizing_prefers_cycle(size_t request_bytes)
 static size_t map_room_for(size_t request_bytes)
 {
     size_t blocks = block_counts.used + blocks_for(request_bytes);
-    return blocks_are_allowed(blocks_for(request_bytes)) && blocks_map(blocks) ? blocks * BLOCK_BYTES : 0;
+    bool is_apart = sizing_rules.off_heap_from_bytes && request_bytes >= sizing_rules.off_heap_from_bytes;
+    bool has_room =
+        blocks_are_allowed(blocks_for(request_bytes)) &&
+        ((is_apart && os_can_map(request_bytes)) || blocks_map(blocks - large_area.off_heap_blocks));
+    return has_room ? blocks * BLOCK_BYTES : 0;
 }
 
 bool sizing_grow(size_t request_bytes)

@@ -18,6 +18,7 @@ struct sizing_rules {
     size_t soft_max_bytes;
     size_t floor_bytes;         /* no cycle starts in a smaller heap, and it never shrinks below this */
     size_t later_floor_bytes;   /* takes its place after the first cycle, if it is set */
+    size_t off_heap_from_bytes; /* such requests need no addresses among the blocks */
     size_t least_budget_bytes;  /* between two cycles */
     size_t space_divisor;       /* the budget is in inverse proportion */
     size_t bytes_per_finalizer; /* with less allocation than this for each, cycles come sooner */

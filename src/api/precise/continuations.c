@@ -50,10 +50,9 @@ void *lgc_continuation_new(lgc_thread *thread, const lgc_continuation_info *give
     return continuation;
 }
 
-static void suspend(struct precise_thread *self, struct continuation *running, const char *stack_pointer)
+static void suspend(struct precise_thread *self, struct continuation *running)
 {
     running->frames = self->mutator.inlined.frames;
-    running->stack_pointer = continuation_stack_contains(running, stack_pointer) ? stack_pointer : NULL;
     if (running->is_finishing) {
         continuation_finish(running);
         return;
@@ -70,11 +69,25 @@ static void resume(struct continuation *next)
                state == LGC_CONTINUATION_CREATED || state == LGC_CONTINUATION_SUSPENDED,
                "the continuation at %p is %s", (void *)next,
                state == LGC_CONTINUATION_RUNNING ? "running already" : "finished");
+    next->host = NULL;
     if (state == LGC_CONTINUATION_SUSPENDED)
         return;
     COUNT(started);
     if (precise_options.continuations == TRACK_STARTED)
         continuation_track(next);
+}
+
+/* One without a stack of its own goes on where it was, which is not always on the stack of its resumer. */
+static void change_host(struct precise_thread *self, struct continuation *next, const char *stack_pointer)
+{
+    if (self->host) {
+        self->host->stack_pointer =
+            continuation_stack_contains(self->host, stack_pointer) ? stack_pointer : NULL;
+        lgc_will_change(&self->mutator.inlined, self->host);
+    } else {
+        self->own_stack_pointer = stack_pointer;
+    }
+    self->host = !next || next->state == LGC_CONTINUATION_CREATED ? next : next->host;
 }
 
 struct handover {
@@ -90,12 +103,12 @@ static void *hand_over(void *context, char *stack_pointer)
     struct precise_thread *self = precise_self();
     struct continuation *next = handover->next;
     lgc_thread *thread = &self->mutator.inlined;
-    bool is_on_own_stack = !self->running || (!self->running->info.stack && self->is_conservative &&
-                                              os_stack_contains(&self->mutator.thread, stack_pointer));
-    if (is_on_own_stack)
-        self->own_stack_pointer = stack_pointer;
     if (self->running)
-        suspend(self, self->running, stack_pointer);
+        self->running->host = self->host;
+    if (handover->jump)
+        change_host(self, next, stack_pointer);
+    if (self->running)
+        suspend(self, self->running);
     else
         self->own_frames = thread->frames;
     if (next)

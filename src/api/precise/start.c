@@ -5,6 +5,7 @@
 #include "policy/precise/allocate.h"
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
+#include "policy/sizing.h"
 #include "trace/precise/continuations.h"
 #include "trace/precise/references.h"
 #include "trace/precise/trace.h"
@@ -129,6 +130,7 @@ static void set_up_door(const lgc_setup *setup)
     fill_in_defaults(&precise_options);
     engine.precise = &precise_options;
     heap_settings.poison |= collector.verify;
+    sizing_rules.off_heap_from_bytes = precise_options.off_heap_from_bytes;
     mixed.least_gap_bytes = precise_options.min_buffer_bytes;
     mixed.waste_bytes = precise_options.buffer_waste_bytes;
     mixed.needs_room_to_compact = collector.policy->collect && precise_options.compact != COMPACT_NEVER;

@@ -54,8 +54,7 @@ void lgc_safepoint_slow(lgc_thread *thread)
 void lgc_blocking_begin(lgc_thread *thread)
 {
     struct precise_thread *self = CALLER(thread);
-    bool is_conservative =
-        self->is_conservative || (self->running && continuation_is_conservative(self->running));
+    bool is_conservative = self->is_conservative || continuation_is_conservative(self->host);
     REQUIRE(!is_conservative || self->blocking_call,
             "this thread has a conservative stack; use lgc_blocking_call");
     /* That path could not tell the thread that it must not allocate. */
@@ -78,6 +77,12 @@ struct blocking_call {
     void *data;
 };
 
+static void end_blocking_call(void *outer)
+{
+    mutator_leave_blocked(current_mutator);
+    precise_self()->blocking_call = outer;
+}
+
 static void *call_blocked(void *context, char *stack_pointer)
 {
     const struct blocking_call *call = context;
@@ -86,9 +91,11 @@ static void *call_blocked(void *context, char *stack_pointer)
     struct stack_position position = {stack_pointer, NULL};
     self->blocking_call = &position;
     mutator_enter_blocked(&self->mutator, position);
-    void *result = call->body(call->data);
-    mutator_leave_blocked(&self->mutator);
-    self->blocking_call = outer;
+    void *result;
+    /* A thread that is cancelled here must not be taken to be blocked while its frames unwind. */
+    pthread_cleanup_push(end_blocking_call, (void *)outer);
+    result = call->body(call->data);
+    pthread_cleanup_pop(true);
     return result;
 }
 

@@ -33,7 +33,7 @@ static void plan_scavenge(struct cycle_order *order)
         percolate(order, CAUSE_PERCOLATE_UNLOADING, "many loaders");
     else if (young_lacks_tenured_room())
         percolate(order, has_just_percolated() ? CAUSE_PERCOLATE_AGGRESSIVE : CAUSE_PERCOLATE, "heap full");
-    else if (young_has_spent_budget())
+    else if (young_has_spent_budget(order->is_requested))
         percolate(order, order->is_requested ? CAUSE_PERCOLATE : order->cause, "budget spent");
 }
 

@@ -49,6 +49,7 @@ static struct {
     size_t promotion_bytes;       /* and what they have promoted */
     size_t allocated_bytes;       /* in eden, when this one began */
     size_t allocated_since_global_bytes;
+    size_t promoted_since_global_bytes;
     size_t copied_bytes; /* by the last */
     bool is_building;    /* so the next survivors skip the survivor space */
     bool ran_out_of_room;
@@ -152,8 +153,10 @@ bool young_lacks_tenured_room(void)
     return young.ran_out_of_room || is_squeezed || room_bytes < young.promotion_bytes;
 }
 
-bool young_has_spent_budget(void)
+bool young_has_spent_budget(bool is_requested)
 {
+    if (is_requested && young.promoted_since_global_bytes < UNEARNED_BYTES)
+        return false;
     /* With poison, each nursery is taken before the last is given up. */
     size_t nursery_bytes =
         max_size(heap_nursery_bytes() << heap_settings.poison, wished_bytes() / SQUEEZED_DIVISOR);
@@ -200,6 +203,7 @@ void young_adapt_to_scavenge(const struct cycle *cycle)
     bool is_new_phase = work_bytes < young.work_bytes / NEW_PHASE_DIVISOR;
     young.work_bytes = is_new_phase ? work_bytes : remember(young.work_bytes, work_bytes);
     young.promotion_bytes = remember(young.promotion_bytes, cycle->record.promoted_bytes);
+    young.promoted_since_global_bytes += cycle->record.promoted_bytes;
     young.copied_bytes = cycle->record.copied_bytes;
     young.is_building = young.allocated_bytes >= most_bytes_now() / 2 &&
                         recurring_bytes * 100 > young.allocated_bytes * LASTING_PERCENT;
@@ -212,7 +216,7 @@ void young_adapt_to_global(const struct cycle *cycle)
     if (cause_releases(cycle->order.cause))
         young.work_bytes = 0;
     young.promotion_bytes /= 2;
-    young.allocated_since_global_bytes = 0;
+    young.allocated_since_global_bytes = young.promoted_since_global_bytes = 0;
     young.ran_out_of_room = false;
     fill_nursery(cause_releases(cycle->order.cause) ? precise_options.min_nursery_bytes : wished_bytes());
 }

@@ -16,8 +16,9 @@ size_t young_expected_work_bytes(void);
 /* Whether the heap's maximum leaves too little room for the next scavenge, or for a useful nursery. */
 bool young_lacks_tenured_room(void);
 
-/* Whether promotion has used up what the tenured space may take between global cycles. */
-bool young_has_spent_budget(void);
+/* Whether promotion has used up what the tenured space may take between global cycles.
+ * A program that has asked for a scavenge gets one for longer. */
+bool young_has_spent_budget(bool is_requested);
 
 /* Whether as much has been allocated since the last global cycle as another would have to trace. */
 bool young_has_earned_global(void);

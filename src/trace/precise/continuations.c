@@ -46,9 +46,16 @@ static void push(struct continuation_watch **list, struct continuation_watch *wa
     *list = watch;
 }
 
+static void *reach(struct tracer *tracer, void *object)
+{
+    char *survivor = tracer_reach(tracer, object);
+    tracer->saw_young |= !trace.is_global && generation_of(survivor) != BLOCK_TENURED;
+    return survivor;
+}
+
 void continuation_trace(lgc_visitor *visitor, void *object)
 {
-    const struct continuation *continuation = object;
+    struct continuation *continuation = object;
     if (continuation->state == LGC_CONTINUATION_FINISHED)
         return;
     if (continuation->info.trace)
@@ -56,12 +63,14 @@ void continuation_trace(lgc_visitor *visitor, void *object)
     if (continuation->state != LGC_CONTINUATION_SUSPENDED)
         return;
     frames_visit(continuation->frames, visitor);
-    const struct continuation_watch *watch = visitor->is_tracer ? continuation->watch : NULL;
-    for (size_t i = 0; watch && i < watch->target_count; i++) {
-        struct tracer *tracer = (struct tracer *)visitor;
-        char *target = tracer_reach(tracer, ((char **)watches.targets.data)[watch->first_target + i]);
-        tracer->saw_young |= !trace.is_global && generation_of(target) != BLOCK_TENURED;
-    }
+    if (!visitor->is_tracer)
+        return;
+    struct tracer *tracer = (struct tracer *)visitor;
+    const struct continuation_watch *watch = continuation->watch;
+    for (size_t i = 0; watch && i < watch->target_count; i++)
+        reach(tracer, ((char **)watches.targets.data)[watch->first_target + i]);
+    if (continuation->host)
+        continuation->host = reach(tracer, continuation->host);
 }
 
 bool continuation_watch(struct continuation *continuation)

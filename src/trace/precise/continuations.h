@@ -12,12 +12,13 @@ struct continuation {
     /* While it is suspended. */
     lgc_frame *frames;
     const char *stack_pointer;
+    struct continuation *host; /* the one whose stack it was on: itself, unless it has none */
     struct continuation_watch *watch;
 };
 
 static inline bool continuation_is_conservative(const struct continuation *continuation)
 {
-    return continuation->info.flags & LGC_CONSERVATIVE_STACK;
+    return continuation && (continuation->info.flags & LGC_CONSERVATIVE_STACK);
 }
 
 static inline bool continuation_stack_contains(const struct continuation *continuation, const char *address)

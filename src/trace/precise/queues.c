@@ -15,8 +15,9 @@ struct registration {
 struct lgc_queue {
     struct registration *first;
     struct registration **end;
-    atomic_uint arrivals; /* what threads wait on */
-    bool has_arrivals;    /* that they have not been told of */
+    struct registration **young; /* every object before this link is tenured */
+    atomic_uint arrivals;        /* what threads wait on */
+    bool has_arrivals;           /* that they have not been told of */
     lgc_queue *next;
 };
 
@@ -39,7 +40,7 @@ lgc_queue *queue_new(void)
     lgc_queue *queue = calloc(1, sizeof *queue);
     if (!queue)
         return NULL;
-    queue->end = &queue->first;
+    queue->end = queue->young = &queue->first;
     lock_acquire(&all.lock);
     queue->next = all.queues;
     all.queues = queue;
@@ -94,6 +95,7 @@ char *queue_take(lgc_queue *queue)
     if (first) {
         queue->first = first->next;
         queue->end = queue->first ? queue->end : &queue->first;
+        queue->young = queue->young == &first->next ? &queue->first : queue->young;
     }
     lock_release(&all.lock);
     char *object = first ? first->object : NULL;
@@ -117,9 +119,14 @@ bool queue_wait(lgc_queue *queue, uint64_t timeout_ns)
 size_t queues_trace_roots(struct tracer *leader)
 {
     size_t bytes = 0;
-    for (lgc_queue *queue = all.queues; queue; queue = queue->next)
-        for (struct registration *each = queue->first; each; each = each->next, bytes += sizeof *each)
+    for (lgc_queue *queue = all.queues; queue; queue = queue->next) {
+        queue->young = trace.is_global ? &queue->first : queue->young;
+        for (struct registration *each = *queue->young; each; each = each->next, bytes += sizeof *each) {
             each->object = tracer_reach(leader, each->object);
+            if (*queue->young == each && generation_of(each->object) == BLOCK_TENURED)
+                queue->young = &each->next;
+        }
+    }
     return bytes;
 }
 

@@ -93,23 +93,20 @@ static size_t trace_stacks(struct tracer *leader, struct precise_thread *thread)
 {
     struct os_thread *own = &thread->mutator.thread;
     const char *pointer = thread->mutator.position.pointer;
-    const struct continuation *running = thread->running;
-    size_t bytes = 0;
-    if (running && continuation_stack_contains(running, pointer)) {
-        if (continuation_is_conservative(running))
-            bytes = roots_scan_conservatively(leader, pointer,
-                                              (char *)running->info.stack + running->info.stack_bytes,
-                                              tracer_reach_in_place);
-        pointer = thread->own_stack_pointer;
-    } else if (running && thread->is_conservative && !os_stack_contains(own, pointer)) {
-        pointer = thread->own_stack_pointer;
-    }
-    if (!thread->is_conservative)
-        return bytes;
-    if (!pointer || !os_stack_contains(own, pointer))
-        os_fatal("thread %d has a conservative stack, but has left it without lgc_continuation_switch",
+    const char *own_pointer = thread->host ? thread->own_stack_pointer : pointer;
+    bool scans_host = continuation_is_conservative(thread->host);
+    if ((scans_host && !continuation_stack_contains(thread->host, pointer)) ||
+        (thread->is_conservative && !os_stack_contains(own, own_pointer)))
+        os_fatal("thread %d has left a conservative stack without the jump of lgc_continuation_switch",
                  own->id);
-    return bytes + roots_scan_conservatively(leader, pointer, own->stack_high, tracer_reach_in_place);
+    size_t bytes = 0;
+    if (scans_host)
+        bytes += roots_scan_conservatively(leader, pointer,
+                                           (char *)thread->host->info.stack + thread->host->info.stack_bytes,
+                                           tracer_reach_in_place);
+    if (thread->is_conservative)
+        bytes += roots_scan_conservatively(leader, own_pointer, own->stack_high, tracer_reach_in_place);
+    return bytes;
 }
 
 size_t roots_trace_immovable(struct tracer *leader)
@@ -157,5 +154,7 @@ void roots_trace_threads(struct tracer *leader)
             thread->newborn = tracer_reach(leader, thread->newborn);
         if (thread->running)
             thread->running = (struct continuation *)tracer_reach(leader, (char *)thread->running);
+        if (thread->host)
+            thread->host = (struct continuation *)tracer_reach(leader, (char *)thread->host);
     }
 }

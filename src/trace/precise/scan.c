@@ -103,6 +103,7 @@ void scan_entry(struct tracer *tracer, mark_entry entry)
 struct card_scan {
     struct tracer *tracer;
     const char *last_whole; /* the object that was last scanned as a whole */
+    char *off_heap;         /* and the last one in that area */
     size_t cards;
 };
 
@@ -135,10 +136,11 @@ static void scan_card(char *card, void *context)
     struct card_scan *scan = context;
     scan->cards++;
     if (is_off_heap(card)) {
-        char *object =
-            off_heap_object_around(card) ?: off_heap_object_around(card + sizeof(struct off_heap_object));
-        if (object)
-            scan_part_on_card(scan, object, card);
+        if (!scan->off_heap || card >= scan->off_heap + object_bytes(scan->off_heap))
+            scan->off_heap =
+                off_heap_object_around(card) ?: off_heap_object_around(card + sizeof(struct off_heap_object));
+        if (scan->off_heap)
+            scan_part_on_card(scan, scan->off_heap, card);
     } else if (generation_of(card) == BLOCK_TENURED) {
         const struct span *span = span_of(card);
         if (span->size_class == SIZE_CLASS_MIXED)

@@ -25,6 +25,7 @@ struct precise_thread {
 
     /* A root: the continuation that it is running. Its own stack's state is then put aside. */
     struct continuation *running;
+    struct continuation *host; /* and another: the one whose machine stack it is on */
     lgc_frame *own_frames;
     const char *own_stack_pointer;
     const lgc_continuation_info *unborn; /* the continuation that it is making */

@@ -94,7 +94,7 @@ static bool evacuate(struct tracer *tracer, char *object, char **survivor)
 
 static bool mark_beyond_blocks(char *object)
 {
-    bool is_first = off_heap_object_around(object) == object && !off_heap_prefix(object)->reached;
+    bool is_first = is_off_heap(object) && !off_heap_prefix(object)->reached;
     if (is_first)
         off_heap_prefix(object)->reached = true;
     return is_first;

@@ -111,7 +111,7 @@ void verify_frames(const char *function, struct precise_thread *self, const void
 {
     const char *frame = (const char *)self->mutator.inlined.frames;
     struct os_thread *thread = &self->mutator.thread;
-    if (frame && frame < (const char *)caller_stack && !self->running &&
+    if (frame && frame < (const char *)caller_stack && !self->host &&
         os_stack_contains(thread, caller_stack) && os_stack_contains(thread, frame))
         os_fatal(
             "verify: %s: the frame at %p was never popped; call lgc_frame_pop before its function returns",
