@@ -28,12 +28,6 @@ bool engine_parse_options(struct options *options, const char *before, const cha
     return options_check(options, &fault) || refuse_call(error, "%s", fault.message);
 }
 
-bool engine_read_options(const char *defaults, lgc_error *error)
-{
-    memset(&engine.options, 0, sizeof engine.options);
-    return engine_parse_options(&engine.options, defaults, NULL, error);
-}
-
 void engine_apply_changeable_options(void)
 {
     const struct options *options = &engine.options;

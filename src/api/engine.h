@@ -22,10 +22,7 @@ INTERNAL struct engine engine;
 /* Applies `before`, LUCIDGC_OPTIONS and `after`, any of which may be missing, and checks the result. */
 bool engine_parse_options(struct options *options, const char *before, const char *after, lgc_error *error);
 
-/* Sets engine.options from the program's `defaults` and LUCIDGC_OPTIONS. */
-bool engine_read_options(const char *defaults, lgc_error *error);
-
-/* Sets up an empty heap. After a refusal it may be called again. */
+/* Sets up an empty heap, by engine.options. After a refusal it may be called again. */
 bool engine_start(const struct policy *policy, struct space_needs needs, lgc_error *error);
 
 /* Puts those options into force that can change later. */

@@ -24,9 +24,12 @@ void allocation_set_extra_bytes(size_t extra_bytes)
 {
     door.extra_bytes = extra_bytes;
     door.sees_every_object = sampling_sees_sizes_up_to(LARGEST_SMALL_BYTES);
+    if (door.sees_every_object) {
+        memset(size_class_by_request, BINS_PER_KIND - 1, sizeof size_class_by_request);
+        return;
+    }
     for (size_t bytes = 0; bytes < TABULATED_REQUEST_BYTES; bytes++)
-        size_class_by_request[bytes] =
-            door.sees_every_object ? BINS_PER_KIND - 1 : (uint8_t)size_class_of(bytes + extra_bytes);
+        size_class_by_request[bytes] = (uint8_t)size_class_of(bytes + extra_bytes);
 }
 
 void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind)

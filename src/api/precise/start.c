@@ -154,7 +154,9 @@ static bool start(const lgc_setup *setup, lgc_error *error)
     world.stop_signal = 0;
     world.mutator_bytes = sizeof(struct precise_thread);
     world.retire = retire_thread;
-    if (!engine_read_options(setup->options, error) ||
+    /* A call that was refused may have left some. */
+    engine.options = (struct options){0};
+    if (!engine_parse_options(&engine.options, setup->options, NULL, error) ||
         !engine_start(chosen_policy(), (struct space_needs){.precise = true}, error))
         return false;
     set_up_door(setup);
