@@ -87,16 +87,17 @@ static void end_cycle(const struct cycle_record *cycle)
 
 static void on_event(const struct event *event)
 {
-    if (event->cycle && event->cycle->type == CYCLE_EPSILON)
-        return;
     switch (event->type) {
     case EVENT_CYCLE_START:
+        if (event->cycle->type == CYCLE_EPSILON)
+            break;
         tell(GC_EVENT_START);
         if (on_cycle_start)
             on_cycle_start();
         break;
     case EVENT_CYCLE_END:
-        end_cycle(event->cycle);
+        if (event->cycle->type != CYCLE_EPSILON)
+            end_cycle(event->cycle);
         break;
     case EVENT_PAUSE_START:
         tell(GC_EVENT_PRE_STOP_WORLD);

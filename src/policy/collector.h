@@ -31,13 +31,13 @@ INTERNAL const struct policy optthruput_policy, nogc_policy;
 /* Guarded by the collector lock. Every procedure may be NULL. */
 struct collector {
     const struct policy *policy;
-    bool verify;
     size_t collect_every_bytes;
     unsigned markers;               /* 0: one for each processor */
-    bool fixed_team;                /* they all work in every cycle, whether or not that pays */
     unsigned markers_at_checkpoint; /* 0 unless a checkpoint is in force */
-    bool ignores_explicit_cycles;
     unsigned tenure_threshold;
+    bool fixed_team; /* the markers all work in every cycle, whether or not that pays */
+    bool ignores_explicit_cycles;
+    bool verify;
 
     /* The program's wishes. */
     bool disabled;

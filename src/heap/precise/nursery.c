@@ -37,10 +37,6 @@ static struct span *take_first(struct owned_spans *list)
     return span;
 }
 
-#define FOR_EACH_OWNED_SPAN(span, list)                                                                      \
-    for (struct span * (span) = space.spans + ((list).count ? (list).first_block : 0);                       \
-         (span) != space.spans; (span) = space.spans + (span)[1].next_block)
-
 static void add_to_eden(struct span *span)
 {
     append(&nursery.eden, span);
@@ -73,11 +69,15 @@ struct source survivor_source = {.free_bytes = &heap.survivor.free_bytes, .exten
 
 void nursery_condemn(void)
 {
-    FOR_EACH_OWNED_SPAN (span, nursery.eden)
-        mixed_set_generation(span, BLOCK_CONDEMNED);
-    FOR_EACH_OWNED_SPAN (span, nursery.survivor)
+    struct owned_spans eden = nursery.eden;
+    struct owned_spans survivor = nursery.survivor;
+    while (eden.count)
+        mixed_set_generation(take_first(&eden), BLOCK_CONDEMNED);
+    while (survivor.count) {
+        const struct span *span = take_first(&survivor);
         if (span->frontier)
             mixed_set_generation(span, BLOCK_CONDEMNED);
+    }
 }
 
 static void forget_sizes(void)
