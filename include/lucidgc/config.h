@@ -78,7 +78,8 @@ LGC_API bool lgc_checkpoint(lgc_error *error);
  * its processors and memory; starts threads, reopens the log and tells the hooks.
  *
  * Only max-heap, softmx, gc-threads, dynamic-threads, checkpoint-threads, explicit-gc, gc-time-ratio and log
- * can change. A refusal names what failed and changes nothing, so it can be tried again. */
+ * can change. A refusal names what failed and changes nothing, so it can be tried again.
+ * A softmx in those options replaces one from lgc_set_softmx. */
 LGC_API bool lgc_restore(const char *options, lgc_error *error);
 
 #endif

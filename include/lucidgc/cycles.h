@@ -56,7 +56,8 @@ LGC_API bool lgc_collect(lgc_cause cause);
 LGC_API bool lgc_collect_local(void);
 
 /* Holds every other attached thread at a safepoint, until the same thread resumes them.
- * Meanwhile it may collect and use the rest of this interface. The pairs nest. */
+ * Meanwhile it may collect and use the rest of this interface. The pairs nest.
+ * With Boehm's interface they stop wherever they are, so keep away from malloc and stdio. */
 LGC_API void lgc_stop_world(void);
 LGC_API void lgc_resume_world(void);
 

@@ -68,7 +68,8 @@ LGC_API bool lgc_set_threshold(size_t pool, lgc_threshold threshold, size_t byte
 
 /* The soft maximum: the heap stays below it while the live data allows. 0 is none.
  * It is rounded down to the heap's alignment, and must lie between the initial size and the maximum.
- * Free memory above it goes back at once, and the rest after the next collections. */
+ * Free memory above it goes back at once, unless the caller is a hook, and the rest after the next
+ * collections. */
 LGC_API size_t lgc_softmx(void);
 LGC_API bool lgc_set_softmx(size_t bytes, lgc_error *error);
 

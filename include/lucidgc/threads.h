@@ -26,7 +26,9 @@ enum {
 /* Attaches the calling thread, which must not be attached. NULL if memory has run out. A safepoint. */
 LGC_API lgc_thread *lgc_attach(unsigned flags);
 
-/* Detaches it and drops its frames. A thread that ends is detached by itself. A safepoint. */
+/* Detaches it and drops its frames. A safepoint.
+ * A thread that ends is detached by itself. If it may reach a safepoint on the way, in a cleanup handler or a
+ * destructor, it must have popped its frames. */
 LGC_API void lgc_detach(lgc_thread *thread);
 
 /* The calling thread, or NULL if it is not attached. */

@@ -66,8 +66,8 @@ static bool read_new_options(struct options *options, const char *text, lgc_erro
 static void take_up_surroundings(void)
 {
     engine_apply_changeable_options();
-    door_review_settings();
     collector_forget_cpu_count();
+    door_review_settings();
     headroom_review_now(heap_summary().capacity_bytes);
     sizing_apply_soft_max();
     collector.markers_at_checkpoint = 0;

@@ -18,15 +18,18 @@ void management_lock(const char *function)
 static void stop_world(void *unused)
 {
     (void)unused;
+    atomic_store(&collector.awaits_loader, false);
     world_stop();
 }
 
 void management_stop_world(void)
 {
-    if (world.cooperative)
+    if (world.cooperative || world.stop_depth) {
         world_stop();
-    else
-        os_with_modules_frozen(stop_world, NULL);
+        return;
+    }
+    atomic_store(&collector.awaits_loader, true);
+    os_with_modules_frozen(stop_world, NULL);
 }
 
 void lgc_stop_world(void)

@@ -3,6 +3,8 @@
 #include "heap/pools.h"
 #include "os/buffer.h"
 
+#include <errno.h>
+
 /* A hook is its number, which is never used again. They may be added and removed while the world is
  * stopped, so their memory does not come from malloc. */
 struct hook {
@@ -94,6 +96,10 @@ static void on_event(const struct event *event)
     /* So that a hook which allocates is found out. */
     if (current_mutator)
         current_mutator->inlined.limit = NULL;
+    /* The collector lock is held, and the thread may be in the middle of any call. */
+    int saved_errno = errno;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     /* Each call may add and remove hooks. Those that it adds begin with the next event. */
     uintptr_t last_number = hooks.last_number;
     for (const struct hook *hook = hook_after(0); hook < hooks_end() && hook->number <= last_number;) {
@@ -102,6 +108,8 @@ static void on_event(const struct event *event)
             hook->notify(&told, hook->data);
         hook = hook_after(number);
     }
+    pthread_setcancelstate(cancel_state, NULL);
+    errno = saved_errno;
 }
 
 lgc_hook *lgc_hook_add(uint64_t events, void (*notify)(const lgc_event *event, void *data), void *data)

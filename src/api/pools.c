@@ -101,7 +101,9 @@ bool lgc_set_softmx(size_t bytes, lgc_error *error)
     bool is_valid = !bytes || (engine.initial_heap_bytes <= rounded_bytes && rounded_bytes <= max_bytes);
     if (is_valid) {
         sizing_rules.soft_max_bytes = engine.options.softmx_bytes = rounded_bytes;
-        sizing_apply_soft_max();
+        /* A hook may have been called by an allocation that has just made room for itself. */
+        if (!events_are_being_told())
+            sizing_apply_soft_max();
     }
     collector_unlock();
     return is_valid ||

@@ -74,6 +74,7 @@ static bool grow_in_place(struct span *span, size_t bytes)
         return false;
     mutator_begin_unstoppable(self);
     bool grown = large_grow_in_place(span, bytes);
+    self->allocator.own_bytes += span->cell_bytes - old_bytes;
     mutator_end_unstoppable(self);
     if (kind_is_uncollectable(span->kind))
         count_uncollectable(span->cell_bytes - old_bytes);

@@ -11,6 +11,8 @@ void door_require_start(const char *function)
 void door_review_settings(void)
 {
     allocation_set_extra_bytes(door.extra_bytes);
+    if (door.threads_enabled)
+        GC_parallel = (int)collector_marker_limit() - 1;
 }
 
 static const struct span *span_of_object(const char *function, const void *object)

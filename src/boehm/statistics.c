@@ -72,7 +72,7 @@ size_t GC_get_obtained_from_os_bytes(void)
 
 size_t GC_get_memory_use(void)
 {
-    return block_counts.used * BLOCK_BYTES;
+    return heap_tenured_bytes();
 }
 
 size_t GC_get_total_bytes(void)

@@ -14,7 +14,7 @@ static void spill_list(struct allocator *allocator, struct bin *bin, struct supp
     bin->list_room_bytes = LIST_LIMIT_BYTES;
 
     heap_lock();
-    pools_note_peaks();
+    pools_note_peaks_quickly();
     heap.spilled_bytes += LIST_LIMIT_BYTES - list->room_bytes;
     list->next_granule = supply->spilled ? space_offset(supply->spilled) >> GRANULE_SHIFT : 0;
     supply->spilled = list;

@@ -50,7 +50,7 @@ void large_free(struct span *span)
     if (span->has_marks)
         *mark_of(span_start(span)) = MARK_NEW;
     heap_lock();
-    pools_note_peaks();
+    pools_note_peaks_quickly();
     heap.freed_bytes += span->cell_bytes;
     heap.taken_bytes = excess(heap.taken_bytes, blocks * BLOCK_BYTES);
     large_area_give(span_block(span), blocks);

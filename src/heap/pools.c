@@ -1,7 +1,5 @@
 #include "heap/pools.h"
 
-#include "heap/heap.h"
-
 struct pools pools;
 
 static void add_pool(const char *name, unsigned parts)

@@ -1,7 +1,7 @@
 /* The heap as the pools that management sees. Measuring needs the heap lock, to be of one instant. */
 #pragma once
 
-#include "os/compiler.h"
+#include "heap/heap.h"
 
 #include <lucidgc/pools.h>
 
@@ -46,6 +46,13 @@ lgc_usage pools_measure(unsigned parts);
 
 /* Before usage falls, and before peaks are read. */
 void pools_note_peaks(void);
+
+/* The same for a path that must be quick. */
+static inline void pools_note_peaks_quickly(void)
+{
+    if (pools.count > 1 || heap_summary().used_bytes > pools.entries[0].peak.used_bytes)
+        pools_note_peaks();
+}
 
 static inline bool pool_is_scavenged(const struct pool *pool)
 {

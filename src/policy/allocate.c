@@ -13,7 +13,6 @@
 /* The lock's holder may be waiting for something that this thread holds, most likely the loader's list.
  * After so long without the end of a pause, the thread grows the heap without the lock. */
 #define LOCK_PATIENCE_NS (500 * NS_PER_MS)
-#define LOADER_PATIENCE_NS (100 * NS_PER_MS)
 
 static size_t last_stress_bytes;
 

@@ -40,6 +40,16 @@ void collector_forget_cpu_count(void)
     cpu_count = 0;
 }
 
+bool collector_lock_unless_stuck(void)
+{
+    for (uint64_t since_ns = 0; !collector_lock_briefly();) {
+        since_ns = atomic_load(&collector.awaits_loader) ? since_ns ?: os_now_ns() : 0;
+        if (since_ns && os_now_ns() - since_ns > LOADER_PATIENCE_NS)
+            return false;
+    }
+    return true;
+}
+
 /* Frames from here down are not roots, so what the collector leaves in them keeps nothing alive. */
 static void *run_cycle(void *order, char *stack_pointer)
 {

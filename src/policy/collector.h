@@ -1,6 +1,7 @@
 /* The collector as a whole: its policy, its settings, and the way into a cycle. */
 #pragma once
 
+#include "os/clock.h"
 #include "trace/mutator.h"
 #include "trace/toggles.h"
 
@@ -69,6 +70,13 @@ unsigned collector_marker_limit(void);
 
 /* Has the next call of that ask the system again. */
 void collector_forget_cpu_count(void);
+
+/* The holder of the collector lock may be waiting for something that this thread holds: after so long,
+ * most likely the loader's list. */
+#define LOADER_PATIENCE_NS (100 * NS_PER_MS)
+
+/* Takes the collector lock for something that can be left undone, unless that seems to be so. */
+bool collector_lock_unless_stuck(void);
 
 /* These three need the collector lock. */
 static inline void collector_refresh(void)

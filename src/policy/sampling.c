@@ -1,5 +1,7 @@
 #include "policy/sampling.h"
 
+#include "policy/collector.h"
+
 struct sampling sampling = {.interval_bytes = LGC_SAMPLING_OFF, .low_bytes = SIZE_MAX, .high_bytes = 0};
 
 void sampling_alert_threads(void)
@@ -24,7 +26,8 @@ size_t sampling_room_bytes(const struct mutator *self, size_t largest_bytes)
 
 static void report(enum event_type event, void *const *root, lgc_type type, size_t bytes)
 {
-    collector_lock();
+    if (!collector_lock_unless_stuck())
+        return;
     /* Boehm's callbacks may allocate. */
     if (!events_are_being_told())
         events_emit((struct event){.type = event, .allocation = {*root, bytes, type}});

@@ -1,7 +1,7 @@
 #include "policy/thresholds.h"
 
 #include "heap/pools.h"
-#include "trace/world.h"
+#include "policy/collector.h"
 
 struct threshold {
     size_t bytes;
@@ -58,7 +58,8 @@ void thresholds_watch_usage(void)
         /* The first look, without any lock, may be wrong. */
         if (!threshold->bytes || !is_news(threshold, pools_measure(parts).used_bytes))
             continue;
-        collector_lock();
+        if (!collector_lock_unless_stuck())
+            return;
         heap_lock();
         size_t used_bytes = pools_measure(parts).used_bytes;
         heap_unlock();

@@ -211,6 +211,8 @@ void mutator_resume(struct mutator *mutator)
     if (!mutator->suspended)
         return;
     mutator->suspended = false;
+    if (world.stop_depth && mutator != current_mutator)
+        return;
     let_go(mutator);
     wake_resumed();
 }

@@ -77,10 +77,13 @@ struct blocking_call {
     void *data;
 };
 
-static void end_blocking_call(void *outer)
+/* The frames of a thread that is cancelled or ends are about to be unwound. */
+static void abandon_blocking_call(void *unused)
 {
+    (void)unused;
     mutator_leave_blocked(current_mutator);
-    precise_self()->blocking_call = outer;
+    precise_self()->blocking_call = NULL;
+    current_mutator->inlined.frames = NULL;
 }
 
 static void *call_blocked(void *context, char *stack_pointer)
@@ -92,10 +95,11 @@ static void *call_blocked(void *context, char *stack_pointer)
     self->blocking_call = &position;
     mutator_enter_blocked(&self->mutator, position);
     void *result;
-    /* A thread that is cancelled here must not be taken to be blocked while its frames unwind. */
-    pthread_cleanup_push(end_blocking_call, (void *)outer);
+    pthread_cleanup_push(abandon_blocking_call, NULL);
     result = call->body(call->data);
-    pthread_cleanup_pop(true);
+    pthread_cleanup_pop(false);
+    mutator_leave_blocked(&self->mutator);
+    self->blocking_call = outer;
     return result;
 }
 

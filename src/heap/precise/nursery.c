@@ -152,8 +152,8 @@ struct kept_objects nursery_reclaim(enum tenuring tenuring)
     heap_lock();
     nursery.eden.count = nursery.survivor.count = 0;
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        for (struct span *span; (span = take_first(&lists[i]));)
-            reclaim_span(span, tenuring, &kept);
+        while (lists[i].count)
+            reclaim_span(take_first(&lists[i]), tenuring, &kept);
     forget_sizes();
     /* Until they are shared out again. */
     heap.eden.total_bytes =

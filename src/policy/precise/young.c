@@ -48,10 +48,11 @@ static struct {
     size_t work_bytes;            /* of recent scavenges, at most */
     size_t promotion_bytes;       /* and what they have promoted */
     size_t allocated_bytes;       /* in eden, when this one began */
+    size_t taken_bytes;           /* and by then in the tenured space */
     size_t allocated_since_global_bytes;
-    size_t promoted_since_global_bytes;
-    size_t copied_bytes; /* by the last */
-    bool is_building;    /* so the next survivors skip the survivor space */
+    size_t tenured_since_global_bytes; /* by scavenges */
+    size_t copied_bytes;               /* by the last */
+    bool is_building;                  /* so the next survivors skip the survivor space */
     bool ran_out_of_room;
 } young;
 
@@ -155,7 +156,7 @@ bool young_lacks_tenured_room(void)
 
 bool young_has_spent_budget(bool is_requested)
 {
-    if (is_requested && young.promoted_since_global_bytes < UNEARNED_BYTES)
+    if (is_requested && young.tenured_since_global_bytes < UNEARNED_BYTES)
         return false;
     /* With poison, each nursery is taken before the last is given up. */
     size_t nursery_bytes =
@@ -173,6 +174,7 @@ bool young_has_earned_global(void)
 void young_note_allocation(void)
 {
     young.allocated_bytes = heap.eden.total_bytes - heap.eden.free_bytes;
+    young.taken_bytes = heap.taken_bytes;
     young.allocated_since_global_bytes += young.allocated_bytes;
 }
 
@@ -203,7 +205,7 @@ void young_adapt_to_scavenge(const struct cycle *cycle)
     bool is_new_phase = work_bytes < young.work_bytes / NEW_PHASE_DIVISOR;
     young.work_bytes = is_new_phase ? work_bytes : remember(young.work_bytes, work_bytes);
     young.promotion_bytes = remember(young.promotion_bytes, cycle->record.promoted_bytes);
-    young.promoted_since_global_bytes += cycle->record.promoted_bytes;
+    young.tenured_since_global_bytes += excess(heap.taken_bytes, young.taken_bytes);
     young.copied_bytes = cycle->record.copied_bytes;
     young.is_building = young.allocated_bytes >= most_bytes_now() / 2 &&
                         recurring_bytes * 100 > young.allocated_bytes * LASTING_PERCENT;
@@ -216,7 +218,7 @@ void young_adapt_to_global(const struct cycle *cycle)
     if (cause_releases(cycle->order.cause))
         young.work_bytes = 0;
     young.promotion_bytes /= 2;
-    young.allocated_since_global_bytes = young.promoted_since_global_bytes = 0;
+    young.allocated_since_global_bytes = young.tenured_since_global_bytes = 0;
     young.ran_out_of_room = false;
     fill_nursery(cause_releases(cycle->order.cause) ? precise_options.min_nursery_bytes : wished_bytes());
 }
