@@ -28,10 +28,7 @@ struct card_walk {
 static void take_deck(char *deck_start, struct card_walk walk)
 {
     uint8_t *cards = card_of(deck_start);
-    uint64_t all_dirty = ~cpu_zero_bytes(cards);
-    for (uint64_t dirty = all_dirty; dirty && walk.visit; dirty &= dirty - 1)
-        __builtin_prefetch(deck_start + __builtin_ctzll(dirty) * CARD_BYTES);
-    for (uint64_t dirty = all_dirty; dirty; dirty &= dirty - 1) {
+    for (uint64_t dirty = ~cpu_zero_bytes(cards); dirty; dirty &= dirty - 1) {
         cards[__builtin_ctzll(dirty)] = 0;
         if (walk.visit)
             walk.visit(deck_start + __builtin_ctzll(dirty) * CARD_BYTES, walk.context);

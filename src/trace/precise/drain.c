@@ -5,6 +5,7 @@
 #include "heap/precise/cards.h"
 #include "trace/mark_stack.h"
 #include "trace/precise/claim.h"
+#include "trace/precise/remembered.h"
 #include "trace/precise/scan.h"
 #include "trace/worklist.h"
 
@@ -112,11 +113,15 @@ ALWAYS_INLINE void scan_objects(struct tracer *tracer, bool is_global)
     while (top > marker->stack && next < tracer->edges + BATCH_EDGES) {
         mark_entry entry = *--top;
         uintptr_t *words = entry_address(entry);
-        uint64_t bitmap = layouts[lgc_type_of(words)].bitmaps[is_global];
+        uint64_t bitmap =
+            entry_code(entry) ? LAYOUT_HAS_MORE : layouts[lgc_type_of(words)].bitmaps[is_global];
         if (UNLIKELY(bitmap & LAYOUT_HAS_MORE)) {
             marker->top = top;
             tracer->edge_count = (size_t)(next - tracer->edges);
-            scan_entry(tracer, entry);
+            if (entry_code(entry) == ENTRY_CARD)
+                remembered_scan_card(tracer, (char *)words);
+            else
+                scan_entry(tracer, entry);
             next = tracer->edges + tracer->edge_count;
             top = marker->top;
             continue;
@@ -128,7 +133,7 @@ ALWAYS_INLINE void scan_objects(struct tracer *tracer, bool is_global)
     tracer->edge_count = (size_t)(next - tracer->edges);
 }
 
-ALWAYS_INLINE void drain(struct tracer *tracer, bool is_global, bool is_parallel)
+ALWAYS_INLINE void drain(struct tracer *tracer, const mark_entry *stop_at, bool is_global, bool is_parallel)
 {
     _Static_assert(BATCH_EDGES >= 2 * FETCHING_EDGES,
                    "the edges that are left do not overlap their new place");
@@ -136,6 +141,8 @@ ALWAYS_INLINE void drain(struct tracer *tracer, bool is_global, bool is_parallel
     for (; marker->top > marker->stack || tracer->edge_count; marker->steps++) {
         if (is_parallel && worklist_is_wanted() && marker->top > marker->stack + 1)
             worklist_spill(marker, NULL);
+        if (!is_parallel && marker->top > stop_at)
+            return;
         scan_objects(tracer, is_global);
         if (UNLIKELY(trace.watches_keys))
             tracer_follow_edges(tracer);
@@ -145,10 +152,11 @@ ALWAYS_INLINE void drain(struct tracer *tracer, bool is_global, bool is_parallel
     }
 }
 
-void tracer_drain(struct tracer *tracer)
+void tracer_drain(struct tracer *tracer, size_t most_entries)
 {
+    const mark_entry *stop_at = tracer->marker->stack + most_entries;
     if (trace.is_global)
-        trace.is_parallel ? drain(tracer, true, true) : drain(tracer, true, false);
+        trace.is_parallel ? drain(tracer, stop_at, true, true) : drain(tracer, stop_at, true, false);
     else
-        trace.is_parallel ? drain(tracer, false, true) : drain(tracer, false, false);
+        trace.is_parallel ? drain(tracer, stop_at, false, true) : drain(tracer, stop_at, false, false);
 }

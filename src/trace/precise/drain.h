@@ -3,8 +3,9 @@
 
 #include "trace/precise/tracer.h"
 
-/* Works until its stack and its edges are empty. */
-void tracer_drain(struct tracer *tracer);
+/* Works until its stack and its edges are empty, or, unless the trace is parallel, the stack has more than
+ * `most_entries`. */
+void tracer_drain(struct tracer *tracer, size_t most_entries);
 
 /* Follows the edges, without scanning what they lead to. */
 void tracer_follow_edges(struct tracer *tracer);

@@ -1,20 +1,12 @@
 #include "trace/precise/scan.h"
 
 #include "heap/precise/cards.h"
-#include "heap/precise/find.h"
 #include "trace/mark_stack.h"
 #include "trace/precise/drain.h"
 #include "trace/precise/references.h"
 
-enum {
-    /* Long arrays are scanned in slices, so that threads can share them and the stack stays short. */
-    SMALLEST_SLICE_BYTES = KIB,
-    MOST_SLICES = (1 << (64 - ENTRY_ADDRESS_BITS)) - 1,
-    /* Enough to keep the processor's misses busy. */
-    CARD_BATCH_EDGES = 64,
-    /* A table is read this many times as fast as objects are scanned. */
-    TABLE_WORK_DIVISOR = 4,
-};
+/* Long arrays are scanned in slices, so that threads can share them and the stack stays short. */
+#define SMALLEST_SLICE_BYTES KIB
 
 /* Adds `count` fields that lie `stride_bytes` apart. */
 ALWAYS_INLINE void add_strided(struct tracer *tracer, char *field, size_t count, size_t stride_bytes,
@@ -77,6 +69,17 @@ static void keep_owner(struct tracer *tracer, lgc_loader *keeper)
         __atomic_store_n(&keeper->owner, survivor, __ATOMIC_RELAXED);
 }
 
+void scan_part(struct tracer *tracer, char *object, size_t from, size_t to)
+{
+    const struct type *type = type_find(lgc_type_of(object));
+    if (type_is_reference(type->number))
+        references_discover(tracer, (struct reference *)object);
+    else if (type->info.trace)
+        scan_by_callback(tracer, object, type->info.trace);
+    else
+        scan_between(tracer, object, &type->info, from, to);
+}
+
 void scan_entry(struct tracer *tracer, mark_entry entry)
 {
     char *object = (char *)entry_address(entry);
@@ -84,77 +87,14 @@ void scan_entry(struct tracer *tracer, mark_entry entry)
     size_t slice = entry_code(entry);
     if (type->keeper && trace.is_global && !slice)
         keep_owner(tracer, type->keeper);
-    if (type_is_reference(type->number)) {
-        references_discover(tracer, (struct reference *)object);
-    } else if (type->info.trace) {
-        scan_by_callback(tracer, object, type->info.trace);
-    } else if (!type->info.element_field_count) {
-        scan_between(tracer, object, &type->info, 0, type->info.bytes);
-    } else {
-        size_t bytes = object_bytes(object);
-        size_t slice_bytes = max_size(round_up(bytes / MOST_SLICES + 1, WORD_BYTES), SMALLEST_SLICE_BYTES);
-        size_t from = slice * slice_bytes;
-        if (from + slice_bytes < bytes)
-            tracer_push(tracer, make_entry((uintptr_t)object, slice + 1));
-        scan_between(tracer, object, &type->info, from, from + slice_bytes);
+    size_t bytes = type->info.element_field_count ? object_bytes(object) : 0;
+    if (bytes <= SMALLEST_SLICE_BYTES) {
+        scan_part(tracer, object, 0, max_size(bytes, type->info.bytes));
+        return;
     }
-}
-
-struct card_scan {
-    struct tracer *tracer;
-    const char *last_whole; /* the object that was last scanned as a whole */
-    char *off_heap;         /* and the last one in that area */
-    size_t cards;
-};
-
-static void scan_part_on_card(struct card_scan *scan, char *object, const char *card)
-{
-    const struct type *type = type_find(lgc_type_of(object));
-    if (type_is_reference(type->number)) {
-        references_discover(scan->tracer, (struct reference *)object);
-    } else if (!type->info.trace) {
-        scan_between(scan->tracer, object, &type->info, excess((uintptr_t)card, (uintptr_t)object),
-                     (size_t)(card + CARD_BYTES - object));
-    } else if (scan->last_whole != object) {
-        scan->last_whole = object;
-        scan_by_callback(scan->tracer, object, type->info.trace);
-    }
-}
-
-static void scan_mixed_card(struct card_scan *scan, const struct span *span, char *card)
-{
-    char *straddler = find_marked_around(span, card);
-    if (straddler && straddler < card)
-        scan_part_on_card(scan, straddler, card);
-    _Static_assert(CARD_BYTES / GRANULE_BYTES == 32, "a card's marks are half of those tested at once");
-    for (uint32_t starts = ~(uint32_t)cpu_zero_bytes(mark_of(card)); starts; starts &= starts - 1)
-        scan_part_on_card(scan, marked_object(mark_of(card) + __builtin_ctz(starts)), card);
-}
-
-static void scan_card(char *card, void *context)
-{
-    struct card_scan *scan = context;
-    scan->cards++;
-    if (is_off_heap(card)) {
-        if (!scan->off_heap || card >= scan->off_heap + object_bytes(scan->off_heap))
-            scan->off_heap =
-                off_heap_object_around(card) ?: off_heap_object_around(card + sizeof(struct off_heap_object));
-        if (scan->off_heap)
-            scan_part_on_card(scan, scan->off_heap, card);
-    } else if (generation_of(card) == BLOCK_TENURED) {
-        const struct span *span = span_of(card);
-        if (span->size_class == SIZE_CLASS_MIXED)
-            scan_mixed_card(scan, span, card);
-        else if ((size_t)(card - span_start(span)) < span->cell_bytes)
-            scan_part_on_card(scan, span_start(span), card);
-    }
-    if (scan->tracer->edge_count >= CARD_BATCH_EDGES)
-        tracer_follow_edges(scan->tracer);
-}
-
-size_t scan_dirty_cards(struct tracer *tracer)
-{
-    struct card_scan scan = {.tracer = tracer};
-    size_t table_bytes = cards_take_dirty(scan_card, &scan);
-    return scan.cards * CARD_BYTES + table_bytes / TABLE_WORK_DIVISOR;
+    size_t slice_bytes = max_size(round_up(bytes / ENTRY_CARD + 1, WORD_BYTES), SMALLEST_SLICE_BYTES);
+    size_t from = slice * slice_bytes;
+    if (from + slice_bytes < bytes)
+        tracer_push(tracer, make_entry((uintptr_t)object, slice + 1));
+    scan_part(tracer, object, from, from + slice_bytes);
 }

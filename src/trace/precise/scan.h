@@ -3,8 +3,8 @@
 
 #include "trace/precise/tracer.h"
 
-/* An entry of the stack is an object, and above its address the number of the slice to scan. */
+/* An entry that is no card. */
 void scan_entry(struct tracer *tracer, mark_entry entry);
 
-/* For a scavenge: follows the tenured fields on dirty cards. Returns the work, as bytes to scan. */
-size_t scan_dirty_cards(struct tracer *tracer);
+/* Scans at least the fields between two offsets. */
+void scan_part(struct tracer *tracer, char *object, size_t from, size_t to);

@@ -10,9 +10,13 @@
 #include "trace/precise/loaders.h"
 #include "trace/precise/queues.h"
 #include "trace/precise/references.h"
+#include "trace/precise/remembered.h"
 #include "trace/precise/roots.h"
-#include "trace/precise/scan.h"
 #include "trace/worklist.h"
+
+enum {
+    FEWEST_SHARED_ENTRIES = 16
+};
 
 /* The first is the collecting thread's. Helpers come and go, so each takes the next one in every trace. */
 static struct {
@@ -40,6 +44,7 @@ static void enlist(struct marker *marker)
     tracer->marker = marker;
     tracer->tenure_age = trace.tenure_age;
     tracer->least_failed_bytes = SIZE_MAX;
+    tracer->off_heap_object = NULL;
     marker->tracer = tracer;
     marker->trace_number = trace.number;
 }
@@ -48,7 +53,7 @@ static bool drain(struct marker *marker)
 {
     if (marker->trace_number != trace.number)
         enlist(marker);
-    tracer_drain(marker->tracer);
+    tracer_drain(marker->tracer, MARK_STACK_ENTRIES);
     return true;
 }
 
@@ -88,7 +93,7 @@ void trace_roots(struct marker *marker)
         handles_visit_all(&leader->visitor);
     } else {
         handles_trace_young(leader);
-        work_bytes += loaders_trace_roots(leader) + scan_dirty_cards(leader);
+        work_bytes += loaders_trace_roots(leader) + remembered_push_cards(leader);
     }
     marker->root_bytes += work_bytes;
 }
@@ -109,6 +114,9 @@ static void drain_alone(void)
     /* Slow, but needs no memory. */
     while (trace.has_dropped) {
         trace.has_dropped = false;
+        if (!trace.is_global)
+            remembered_scan_cards_now(tracers.leader);
+        worklist_drain_alone(tracers.leader->marker, drain);
         find_marked_objects(rescan_if_dropped, NULL);
     }
 }
@@ -116,7 +124,10 @@ static void drain_alone(void)
 void trace_closure(bool with_helpers)
 {
     struct tracer *leader = tracers.leader;
-    if (with_helpers && have_tracers(helpers_alive() + 1)) {
+    /* A chain has nothing to share, and is followed faster without atomic operations. */
+    if (with_helpers)
+        tracer_drain(leader, FEWEST_SHARED_ENTRIES - 1);
+    if (with_helpers && leader->marker->top > leader->marker->stack && have_tracers(helpers_alive() + 1)) {
         tracers.untaken = leader->next;
         trace.is_parallel = true;
         worklist_drain_together(leader->marker, drain);

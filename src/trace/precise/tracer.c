@@ -15,12 +15,16 @@
 
 struct trace trace;
 
-/* Leaves the objects to be found again by their headers. */
+/* Leaves the objects to be found again by their headers, and the cards in the table. */
 static void drop_entries(const mark_entry *entries, size_t count)
 {
     trace.has_dropped = true;
     for (size_t i = 0; i < count; i++) {
         char *object = (char *)entry_address(entries[i]);
+        if (entry_code(entries[i]) == ENTRY_CARD) {
+            card_dirty(object);
+            continue;
+        }
         uint64_t header = __atomic_fetch_or(header_of(object), HEADER_DROPPED, __ATOMIC_RELAXED);
         if (generation_of(object) == BLOCK_YOUNG)
             cell_set_mark(span_of(object), object, start_mark(object, header_footprint(header)));

@@ -26,13 +26,16 @@ struct trace {
     bool watches_keys; /* ephemerons are waiting for them */
 
     bool ran_out_of_room;
-    bool has_dropped; /* some objects have HEADER_DROPPED */
+    bool has_dropped; /* some objects have HEADER_DROPPED, or some cards are dirty again */
 };
 
 INTERNAL struct trace trace;
 
 enum {
-    MOST_EDGES = MARK_STACK_ENTRIES / 4
+    MOST_EDGES = MARK_STACK_ENTRIES / 4,
+    /* An entry of a stack is an object, and above its address the number of the slice to scan. Or it is
+     * the start of a card, with this. */
+    ENTRY_CARD = 0xFFFF,
 };
 
 /* A field in the heap, and the reference that it held when it was scanned. */
@@ -50,6 +53,7 @@ struct tracer {
     unsigned tenure_age;       /* 0 once the survivor space is full */
     size_t least_failed_bytes; /* of the objects that found no tenured room */
     bool saw_young;            /* among the values that its visitor has been shown */
+    char *off_heap_object;     /* the last that a card has led it to */
     struct reference *references;
     size_t copied_bytes;
     size_t promoted_bytes; /* or compacted */
