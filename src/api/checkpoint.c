@@ -35,8 +35,7 @@ bool lgc_checkpoint(lgc_error *error)
 
 static const char *fixed_option_that_differs(const struct options *options)
 {
-    static struct options allowed;
-    allowed = engine.options;
+    struct options allowed = engine.options;
     allowed.max_heap_bytes = options->max_heap_bytes;
     allowed.softmx_bytes = options->softmx_bytes;
     allowed.gc_threads = options->gc_threads;
@@ -78,8 +77,7 @@ static void take_up_surroundings(void)
 
 bool lgc_restore(const char *text, lgc_error *error)
 {
-    /* Large, and guarded by the collector lock. */
-    static struct options options;
+    struct options options;
     if (!begin(__func__, true, error))
         return false;
     bool restored = read_new_options(&options, text, error) && engine_open_log(&options, error);

@@ -98,6 +98,7 @@ static void start(void)
     collector.run_finalizers = finalization_after_cycle;
     roots.push_client_roots = push_client_roots;
     range_set_add(&roots.excluded, GC_arrays, GC_arrays + sizeof GC_arrays);
+    range_set_add(&roots.excluded, (char *)&engine, (char *)(&engine + 1));
     allocation_set_extra_bytes(GC_all_interior_pointers != 0);
     door_refresh();
     /* Boehm collects its empty heap here, and programs count on the number. */

@@ -1,6 +1,7 @@
 #include "heap/blocks.h"
 
 #include "heap/large_area.h"
+#include "os/cpu.h"
 
 #include <string.h>
 
@@ -18,8 +19,8 @@ enum {
 
 struct block_counts block_counts;
 
-/* No run of n free blocks starts below search_from[n - 1]. */
-static uint32_t search_from[SEARCH_SIZES];
+/* No run of n free blocks starts below search_from[n - 1]. Signed, for the vector instructions. */
+static int32_t search_from[SEARCH_SIZES];
 
 /* Since the heap last shrank. */
 static size_t released_hole_blocks;
@@ -70,9 +71,7 @@ static void add_free(size_t first, size_t end, bool dirty)
         group->dirty |= dirty ? mask : 0;
     }
     /* They may complete a run that starts a little lower. */
-    uint32_t lowest = (uint32_t)excess(first, SEARCH_SIZES - 1);
-    for (size_t i = 0; i < SEARCH_SIZES; i++)
-        search_from[i] = search_from[i] < lowest ? search_from[i] : lowest;
+    cpu_cap_numbers(search_from, SEARCH_SIZES, (int32_t)excess(first, SEARCH_SIZES - 1));
 }
 
 static bool map_more(size_t count)
@@ -95,11 +94,11 @@ static size_t find_run(size_t count)
     size_t end = mapped_blocks();
     size_t hinted = min_size(count, SEARCH_SIZES);
     bool passed_hinted_run = false;
-    for (size_t first = search_from[hinted - 1];;) {
+    for (size_t first = (size_t)search_from[hinted - 1];;) {
         first = find_block(first, end, true);
         size_t after = find_block(first, min_size(first + count, end), false);
         if (!passed_hinted_run)
-            search_from[hinted - 1] = (uint32_t)first;
+            search_from[hinted - 1] = (int32_t)first;
         if (after - first == count || after == end)
             return first;
         passed_hinted_run |= after - first >= hinted;

@@ -1,9 +1,11 @@
 #include "observe/log.h"
 
 #include "os/clock.h"
+#include "os/memory.h"
 #include "os/output.h"
 #include "os/thread.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,9 +13,8 @@
 static struct {
     struct listener listener;
     bool is_on;
-    bool to_file;
     bool has_complained;
-    struct os_log_file file;
+    struct os_log_file *file; /* NULL for standard error */
 } log_state;
 
 /* Whole numbers only: the program's locale may have a decimal comma. */
@@ -49,26 +50,29 @@ static void on_event(const struct event *event)
 {
     if (event->type != EVENT_CYCLE_END || !log_state.is_on)
         return;
-    int descriptor = log_state.to_file ? os_log_file_descriptor(&log_state.file) : OS_STANDARD_ERROR;
+    int descriptor = log_state.file ? os_log_file_descriptor(log_state.file) : OS_STANDARD_ERROR;
     int error = log_write_cycle(descriptor, event->cycle);
-    if (error && log_state.to_file && !log_state.has_complained) {
+    if (error && log_state.file && !log_state.has_complained) {
         log_state.has_complained = true;
         os_print(OS_STANDARD_ERROR, "lucidgc: cannot write the log %s: %s; lines are being lost\n",
-                 log_state.file.path, strerrordesc_np(error));
+                 log_state.file->path, strerrordesc_np(error));
     }
 }
 
 int log_start(const char *path)
 {
-    /* Static, because the first call may come on a small stack. */
-    static struct os_log_file file;
-    bool to_file = strcmp(path, "-") != 0;
-    int error = to_file ? os_log_file_open(&file, path) : 0;
-    if (error)
-        return error;
+    /* Not on the stack, which may be small, nor in static data, which every cycle scans. */
+    struct os_log_file *file = NULL;
+    if (strcmp(path, "-") != 0) {
+        file = os_map(sizeof *file);
+        int error = file ? os_log_file_open(file, path) : ENOMEM;
+        if (error && file)
+            os_unmap(file, sizeof *file);
+        if (error)
+            return error;
+    }
     log_stop();
     log_state.is_on = true;
-    log_state.to_file = to_file;
     log_state.has_complained = false;
     log_state.file = file;
     if (!log_state.listener.notify) {
@@ -80,7 +84,10 @@ int log_start(const char *path)
 
 void log_stop(void)
 {
-    if (log_state.is_on && log_state.to_file)
-        os_log_file_close(&log_state.file);
+    if (log_state.file) {
+        os_log_file_close(log_state.file);
+        os_unmap(log_state.file, sizeof *log_state.file);
+    }
+    log_state.file = NULL;
     log_state.is_on = false;
 }

@@ -132,3 +132,15 @@ static inline void cpu_move_words(uintptr_t *to, const uintptr_t *from, size_t c
     if (count % 2)
         to[is_forward ? count - 1 : 0] = from[is_forward ? count - 1 : 0];
 }
+
+/* Lowers each number that is above `most` to that. `count` is a multiple of four. */
+static inline void cpu_cap_numbers(int32_t *numbers, size_t count, int32_t most)
+{
+    const __m128i mosts = _mm_set1_epi32(most);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i += 4) {
+        __m128i some = _mm_loadu_si128((const __m128i *)(numbers + i));
+        __m128i surplus = _mm_and_si128(_mm_sub_epi32(some, mosts), _mm_cmpgt_epi32(some, mosts));
+        _mm_storeu_si128((__m128i *)(numbers + i), _mm_sub_epi32(some, surplus));
+    }
+}

@@ -183,7 +183,7 @@ static void *allocate_slowly(void *context)
         collector_after_cycle();
     if (collector.collect_every_bytes)
         collect_under_stress(self);
-    bool met = (request->bytes <= sizing_max_bytes() && try_request(self, request)) ||
+    bool met = (request->bytes <= sizing_max_bytes() && try_by(self, request, take_cells)) ||
                allocate_in_full_heap(self, request);
     if (!met) {
         *request->result = NULL;

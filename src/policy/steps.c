@@ -104,7 +104,7 @@ static size_t marking_bytes(const struct cycle *cycle)
     return excess(heap_bytes, cycle->lingering_bytes) + cycle->marker->root_bytes;
 }
 
-size_t step_thread_work_bytes(void)
+static size_t thread_work_bytes(void)
 {
     size_t other_threads = 0;
     FOR_EACH_MUTATOR (mutator)
@@ -117,8 +117,7 @@ void step_resize(struct cycle *cycle)
     enum cycle_cause cause = cycle->order.cause;
     team_note_global_work(marking_bytes(cycle));
     sizing_after_cycle((struct cycle_outcome){
-        .work_bytes =
-            marking_bytes(cycle) + step_thread_work_bytes() + cycle->survivors.spans * SPAN_WORK_BYTES,
+        .work_bytes = marking_bytes(cycle) + thread_work_bytes() + cycle->survivors.spans * SPAN_WORK_BYTES,
         .requested = cause_is_explicit(cause),
         .release = cause_releases(cause) || (cause_is_explicit(cause) && collector.explicit_cycles_release),
     });

@@ -17,8 +17,5 @@ void step_begin_sweep(struct cycle *cycle);
 void step_resize(struct cycle *cycle);
 void step_reopen(struct cycle *cycle);
 
-/* What stopping the other threads costs, as bytes to scan. */
-size_t step_thread_work_bytes(void);
-
 /* After it. */
 void step_reclaim(struct cycle *cycle);

@@ -6,6 +6,7 @@
 #include "policy/allocate.h"
 #include "policy/precise/excessive.h"
 #include "policy/precise/steps.h"
+#include "policy/precise/young.h"
 #include "policy/sampling.h"
 #include "policy/sizing.h"
 #include "policy/thresholds.h"
@@ -89,7 +90,7 @@ static bool allocate_in_full_nursery(struct precise_thread *self, struct request
     collector_lock();
     self->newborn = take_from_buffer(&self->mutator, request);
     bool met = self->newborn != NULL;
-    if (!met && heap.eden.total_bytes && collector_can_collect())
+    if (!met && young_can_be_renewed() && collector_can_collect())
         met = allocate_after_cycle(&self->mutator, request,
                                    (struct cycle_order){.cause = CAUSE_ALLOCATION,
                                                         .reason = "nursery full",

@@ -18,8 +18,12 @@
 #define SMALLEST_BYTES (4 * (size_t)MIXED_SPAN_BYTES)
 /* Copying all of this takes some tens of milliseconds. */
 #define DEFAULT_MOST_BYTES (256 * MIB)
-/* Any program may have a nursery of this size. A larger one must be in proportion to its heap. */
+/* Any program may have a nursery of this size, or this much for each running thread. A larger one must be in
+ * proportion to its heap. */
 #define UNEARNED_BYTES (32 * MIB)
+#define UNEARNED_BYTES_PER_THREAD (8 * MIB)
+/* Putting a running thread to sleep and waking it takes as long as copying this much. */
+#define THREAD_WORK_BYTES (256 * KIB)
 
 enum {
     /* The nursery is this many times a scavenge's work, so that copying costs less than allocating. */
@@ -28,8 +32,7 @@ enum {
     CACHED_WORK_DIVISOR = 8,
     /* Remembered work falls by this share at each scavenge. */
     FORGETTING_DIVISOR = 3,
-    /* It is forgotten at once if it falls to this share: a nursery that is too small soon shows, and cheaply.
-     */
+    /* All of it is, if it falls to this share: a nursery that is too small soon shows, and cheaply. */
     NEW_PHASE_DIVISOR = 32,
     /* OpenJ9's figures for raising and lowering the tenure threshold. */
     FEW_SURVIVORS_PERCENT = 10,
@@ -45,15 +48,26 @@ enum {
 
 static struct {
     const struct options *chosen; /* by the user, without defaults */
-    size_t work_bytes;            /* of recent scavenges, at most */
-    size_t promotion_bytes;       /* and what they have promoted */
-    size_t allocated_bytes;       /* in eden, when this one began */
-    size_t taken_bytes;           /* and by then in the tenured space */
-    size_t allocated_since_global_bytes;
-    size_t tenured_since_global_bytes; /* by scavenges */
-    size_t copied_bytes;               /* by the last */
-    bool is_building;                  /* so the next survivors skip the survivor space */
+
+    /* The most of recent scavenges. */
+    size_t work_bytes;
+    size_t promotion_bytes;
+
+    /* When the last scavenge began. */
+    size_t allocated_bytes; /* in eden */
+    size_t taken_bytes;     /* of the tenured space */
+    size_t stopped_threads; /* the blocked ones aside */
+
+    /* When it ended. */
+    size_t copied_bytes;
+    bool is_building; /* so the next survivors skip the survivor space */
     bool ran_out_of_room;
+
+    /* Of the scavenges since the last global cycle. */
+    size_t allocated_since_global_bytes;
+    size_t tenured_since_global_bytes;
+
+    bool has_made_way; /* for a large object, when it was last filled */
 } young;
 
 static size_t whole_spans(size_t bytes)
@@ -86,7 +100,9 @@ static size_t most_bytes_now(void)
     if (young.chosen->new_ratio)
         bytes = min_size(bytes, heap_summary().capacity_bytes / (young.chosen->new_ratio + 1));
     else if (!young.chosen->max_nursery_bytes && !young.chosen->nursery_bytes)
-        bytes = min_size(bytes, max_size(heap_tenured_bytes() / 2, UNEARNED_BYTES));
+        bytes = min_size(
+            bytes, max_size(heap_tenured_bytes() / 2,
+                            max_size(UNEARNED_BYTES, young.stopped_threads * UNEARNED_BYTES_PER_THREAD)));
     return max_size(bytes, precise_options.min_nursery_bytes);
 }
 
@@ -98,13 +114,17 @@ static size_t wished_bytes(void)
     return max_size(min_size(pace_stretch(bytes), most_bytes_now()), least_bytes);
 }
 
+/* A cycle that a large object has caused makes way for it. */
+static size_t awaited_bytes(void)
+{
+    size_t wanted_bytes = current_mutator ? precise_self()->wanted_bytes : 0;
+    return wanted_bytes > LGC_LARGEST_INLINE_BYTES ? off_heap_footprint(wanted_bytes) : 0;
+}
+
 /* What a limit on the heap leaves for the nursery and for promotion. */
 static size_t room_below(size_t limit_bytes)
 {
-    /* A cycle that a large object has caused makes way for it. */
-    size_t wanted_bytes = current_mutator ? precise_self()->wanted_bytes : 0;
-    size_t awaited_bytes = wanted_bytes > LGC_LARGEST_INLINE_BYTES ? off_heap_footprint(wanted_bytes) : 0;
-    return excess(limit_bytes, heap_tenured_bytes() + block_counts.held_back * BLOCK_BYTES + awaited_bytes);
+    return excess(limit_bytes, heap_tenured_bytes() + block_counts.held_back * BLOCK_BYTES + awaited_bytes());
 }
 
 static void fill_nursery(size_t bytes)
@@ -120,6 +140,7 @@ static void fill_nursery(size_t bytes)
         min_size(max_size(young.copied_bytes, bytes / LEAST_RESERVE_DIVISOR), bytes / MOST_RESERVE_DIVISOR);
     if (young.is_building)
         reserve_bytes = 0;
+    young.has_made_way = awaited_bytes() != 0;
     mixed.may_grow = true;
     nursery_fill(
         (struct nursery_size){.total_bytes = bytes,
@@ -139,6 +160,11 @@ void young_init(const struct options *chosen)
     collector.tenure_threshold = precise_options.initial_tenure;
     young_set_limits();
     fill_nursery(precise_options.min_nursery_bytes);
+}
+
+bool young_can_be_renewed(void)
+{
+    return heap.eden.total_bytes || young.has_made_way;
 }
 
 size_t young_expected_work_bytes(void)
@@ -174,13 +200,17 @@ bool young_has_earned_global(void)
 void young_note_allocation(void)
 {
     young.allocated_bytes = heap.eden.total_bytes - heap.eden.free_bytes;
+    young.stopped_threads = 0;
+    FOR_EACH_MUTATOR (mutator)
+        young.stopped_threads += atomic_load(&mutator->state) == MUTATOR_STOPPED;
     young.taken_bytes = heap.taken_bytes;
     young.allocated_since_global_bytes += young.allocated_bytes;
 }
 
-static void adapt_tenure_threshold(size_t survivor_bytes)
+/* Dirty cards count with the survivors, since each stays dirty for as long as its target is young. */
+static void adapt_tenure_threshold(size_t work_bytes)
 {
-    size_t percent = survivor_bytes * 100 / max_size(young.allocated_bytes, 1);
+    size_t percent = work_bytes * 100 / max_size(young.allocated_bytes, 1);
     if (percent < FEW_SURVIVORS_PERCENT && collector.tenure_threshold < precise_options.max_tenure)
         collector.tenure_threshold++;
     else if (percent > MANY_SURVIVORS_PERCENT && collector.tenure_threshold > 1)
@@ -197,11 +227,11 @@ void young_adapt_to_scavenge(const struct cycle *cycle)
     size_t survivor_bytes = cycle->record.copied_bytes + cycle->record.promoted_bytes;
     /* One that was asked for long before eden was full says nothing of how long objects live. */
     if (young.allocated_bytes >= heap_nursery_bytes() / MOST_RESERVE_DIVISOR)
-        adapt_tenure_threshold(survivor_bytes);
+        adapt_tenure_threshold(survivor_bytes + cycle->marker->root_bytes);
     /* What has only been promoted from the survivor space is done with. */
     size_t recurring_bytes = max_size(cycle->record.copied_bytes, excess(survivor_bytes, young.copied_bytes));
-    size_t work_bytes =
-        recurring_bytes + cycle->kept_bytes + cycle->marker->root_bytes + step_thread_work_bytes();
+    size_t work_bytes = recurring_bytes + cycle->kept_bytes + cycle->marker->root_bytes +
+                        young.stopped_threads * THREAD_WORK_BYTES;
     bool is_new_phase = work_bytes < young.work_bytes / NEW_PHASE_DIVISOR;
     young.work_bytes = is_new_phase ? work_bytes : remember(young.work_bytes, work_bytes);
     young.promotion_bytes = remember(young.promotion_bytes, cycle->record.promoted_bytes);

@@ -11,6 +11,9 @@ void young_set_limits(void);
 /* Makes the first nursery. */
 void young_init(const struct options *chosen);
 
+/* Whether a cycle may give eden room. Not if the heap was too full for any the last time. */
+bool young_can_be_renewed(void);
+
 size_t young_expected_work_bytes(void);
 
 /* Whether the heap's maximum leaves too little room for the next scavenge, or for a useful nursery. */
