@@ -55,10 +55,12 @@ static uint64_t group_mask(size_t block, size_t end)
 
 static size_t count_dirty(size_t first, size_t end)
 {
-    size_t dirty = 0;
-    FOR_EACH_GROUP_PART (block, first, end)
-        dirty +=
-            (size_t)__builtin_popcountll(space.groups[block / GROUP_BLOCKS].dirty & group_mask(block, end));
+    size_t dirty = end - first;
+    FOR_EACH_GROUP_PART (block, first, end) {
+        /* Counting bits is a call, and blocks that are used again are all dirty. */
+        uint64_t clean = ~space.groups[block / GROUP_BLOCKS].dirty & group_mask(block, end);
+        dirty -= clean ? (size_t)__builtin_popcountll(clean) : 0;
+    }
     return dirty;
 }
 
