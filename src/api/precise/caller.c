@@ -1,7 +1,5 @@
 #include "api/precise/caller.h"
 
-#include "trace/precise/types.h"
-
 void caller_explain_misuse(const char *function, const lgc_thread *thread)
 {
     REQUIRE_IN(function, current_mutator, "this thread is not attached; call lgc_attach first");

@@ -4,6 +4,7 @@
 #include "api/calls.h"
 #include "policy/collector.h"
 #include "trace/precise/thread.h"
+#include "trace/precise/types.h"
 #include "trace/precise/value.h"
 #include "trace/precise/verify.h"
 #include "trace/world.h"
@@ -25,6 +26,23 @@ static inline struct precise_thread *caller_check(const char *function, const lg
 static inline bool caller_is_hook(void)
 {
     return collector_lock_depth && (collector.busy || events_are_being_told());
+}
+
+/* As caller_check, for a function that makes an object. */
+static inline struct precise_thread *caller_check_allocating(const char *function, const lgc_thread *thread)
+{
+    struct precise_thread *self = caller_check(function, thread);
+    REQUIRE_IN(function, !caller_is_hook(), "a hook or a callback of the collector must not allocate");
+    return self;
+}
+
+#define NO_SUCH_TYPE "there is no type %u; it was never defined, or has been unloaded"
+
+static inline const struct type *caller_check_type(const char *function, lgc_type number)
+{
+    const struct type *type = type_find(number);
+    REQUIRE_IN(function, type, NO_SUCH_TYPE, number);
+    return type;
 }
 
 #define REQUIRE_OBJECT(object) caller_check_object(__func__, object)

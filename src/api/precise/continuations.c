@@ -35,7 +35,7 @@ static struct continuation *make(struct precise_thread *self, const lgc_continua
 
 void *lgc_continuation_new(lgc_thread *thread, const lgc_continuation_info *given, size_t info_bytes)
 {
-    struct precise_thread *self = CALLER(thread);
+    struct precise_thread *self = caller_check_allocating(__func__, thread);
     lgc_continuation_info info;
     lgc_error error;
     REQUIRE(accept_struct(&info, sizeof info, given, info_bytes, "lgc_continuation_info", &error), "%s",
@@ -43,7 +43,6 @@ void *lgc_continuation_new(lgc_thread *thread, const lgc_continuation_info *give
     REQUIRE(!(info.flags & ~(unsigned)LGC_CONSERVATIVE_STACK), "the flags %#x include an unknown one",
             info.flags);
     REQUIRE(!info.flags || (info.stack && info.stack_bytes), "a conservative continuation needs its stack");
-    REQUIRE(!caller_is_hook(), "a hook or a callback of the collector must not allocate");
     self->unborn = &info;
     struct continuation *continuation = make(self, &info);
     self->unborn = NULL;

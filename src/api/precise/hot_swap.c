@@ -78,7 +78,7 @@ static bool check_swappable(const char *function, lgc_thread *thread, lgc_type n
     caller_check(function, thread);
     REQUIRE_IN(function, !caller_is_hook(), "a hook or a callback of the collector must not change types");
     if (!type_find(number))
-        return refuse_call(error, "there is no type %u; it was never defined, or has been unloaded", number);
+        return refuse_call(error, NO_SUCH_TYPE, number);
     return number >= LGC_FIRST_RUNTIME_TYPE ||
            refuse_call(error, "the type \"%s\" is the library's own", type_find(number)->info.name);
 }

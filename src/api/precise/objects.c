@@ -8,15 +8,13 @@
 void *lgc_alloc_slow(lgc_thread *thread, lgc_type type, size_t bytes)
 {
     static const char function[] = "lgc_alloc";
-    struct precise_thread *self = caller_check(function, thread);
-    const struct type *found = type_find(type);
-    REQUIRE_IN(function, found, "there is no type %u; it was never defined, or has been unloaded", type);
+    struct precise_thread *self = caller_check_allocating(function, thread);
+    const struct type *found = caller_check_type(function, type);
     REQUIRE_IN(function, type >= LGC_FIRST_RUNTIME_TYPE, "only the library makes objects of the type \"%s\"",
                found->info.name);
     REQUIRE_IN(function, bytes >= found->info.bytes,
                "%zu bytes is too small for the type \"%s\", whose fixed part has %zu", bytes,
                found->info.name, found->info.bytes);
-    REQUIRE_IN(function, !caller_is_hook(), "a hook or a callback of the collector must not allocate");
     if (UNLIKELY(collector.verify))
         verify_frames(function, self, __builtin_frame_address(0));
     return precise_allocate(self, type, bytes);

@@ -5,8 +5,7 @@
 
 static void *make(const char *function, lgc_thread *thread, lgc_type type, const void *key, const void *value)
 {
-    struct precise_thread *self = caller_check(function, thread);
-    REQUIRE_IN(function, !caller_is_hook(), "a hook or a callback of the collector must not allocate");
+    struct precise_thread *self = caller_check_allocating(function, thread);
     uintptr_t held[] = {(uintptr_t)key, (uintptr_t)value};
     for (size_t i = 0; UNLIKELY(collector.verify) && i < sizeof held / sizeof *held; i++)
         verify_value(function, held[i]);

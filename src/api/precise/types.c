@@ -109,27 +109,20 @@ lgc_type lgc_type_define(lgc_thread *thread, const lgc_type_info *info, size_t i
     return 0;
 }
 
-static const struct type *check_type(const char *function, lgc_type number)
-{
-    const struct type *type = type_find(number);
-    REQUIRE_IN(function, type, "there is no type %u; it was never defined, or has been unloaded", number);
-    return type;
-}
-
 const char *lgc_type_name(lgc_type type)
 {
-    return check_type(__func__, type)->info.name;
+    return caller_check_type(__func__, type)->info.name;
 }
 
 void *lgc_type_data(lgc_type type)
 {
-    return check_type(__func__, type)->info.data;
+    return caller_check_type(__func__, type)->info.data;
 }
 
 void *lgc_type_owner(lgc_thread *thread, lgc_type type)
 {
     CALLER(thread);
-    const lgc_loader *keeper = check_type(__func__, type)->keeper;
+    const lgc_loader *keeper = caller_check_type(__func__, type)->keeper;
     return keeper ? keeper->owner : NULL;
 }
 
