@@ -10,9 +10,8 @@ struct cycle {
     struct marker *marker;
     bool parallel;
     struct survivors survivors;
-    size_t lingering_bytes;    /* dead, but among the survivors until finalized or disposed of */
-    size_t unfilled_gap_bytes; /* between precise survivors, when the cycle began */
-    size_t kept_bytes;         /* of young objects that a scavenge has had to leave where they are */
+    size_t lingering_bytes; /* dead, but among the survivors until finalized or disposed of */
+    size_t kept_bytes;      /* of young objects that a scavenge has had to leave where they are */
     uint64_t phase_start_ns;
     uint64_t start_cpu_ns;
 };

@@ -1,6 +1,8 @@
 #include "heap/precise/bump.h"
 
 enum {
+    /* Up to this size an object takes the next gap that fits. Searching on its behalf would cost more. */
+    SMALL_BYTES = 256,
     /* An object that has found no gap in this many spans gets an empty one. */
     MOST_SPANS_SEARCHED = 2,
     /* With each object that goes round it, a buffer is thought this much less worth keeping. */
@@ -43,6 +45,11 @@ void source_clear(struct source *source)
 static size_t least_gap_bytes(void)
 {
     return mixed.uses_every_gap ? LGC_SMALLEST_BYTES : mixed.least_gap_bytes;
+}
+
+static size_t small_bytes(void)
+{
+    return max_size(mixed.least_gap_bytes, SMALL_BYTES);
 }
 
 static void fill_gap(char *start, const char *end)
@@ -131,8 +138,8 @@ static void take_first(struct bump *bump, struct source *source, size_t wanted_b
 
 static bool refill(struct bump *bump, struct source *source, size_t bytes, size_t wanted_bytes)
 {
-    /* What a small object finds no room in is of no use to any other. */
-    bool is_small = bytes <= least_gap_bytes();
+    /* What a small object finds no room in is not worth searching again. */
+    bool is_small = bytes <= small_bytes();
     fill_gap(bump->cursor, bump->end);
     bump->cursor = bump->end = NULL;
     for (size_t searched = 0;; searched++) {
@@ -155,7 +162,7 @@ static bool refill(struct bump *bump, struct source *source, size_t bytes, size_
 char *bumper_take_slowly(struct bumper *bumper, struct source *source, size_t bytes, size_t wanted_bytes)
 {
     struct bump *main = &bumper->main;
-    bool would_skip_gaps = main->span && main->span->has_marks && bytes > 2 * least_gap_bytes();
+    bool would_skip_gaps = main->span && main->span->has_marks && bytes > 2 * small_bytes();
     bool keeps_main =
         would_skip_gaps || (size_t)(main->end - main->cursor) > mixed.waste_bytes + bumper->extra_waste_bytes;
     bumper->extra_waste_bytes = keeps_main ? bumper->extra_waste_bytes + WASTE_STEP_BYTES : 0;

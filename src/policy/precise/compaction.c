@@ -12,6 +12,9 @@ enum {
     REQUESTED_GAIN_DIVISOR = 16,
     /* Otherwise gaps are soon filled, unless this share of the spans has gone unfilled since the last. */
     UNFILLED_DIVISOR = 4,
+    /* A tenured space of this size cannot grow enough to make up for gaps. */
+    NEAR_LIMIT_PERCENT = 75,
+    OVERSHOOT_DIVISOR = 8,
 };
 
 /* The fullest span that is emptied. */
@@ -20,6 +23,30 @@ static const size_t most_live_bytes[] = {
     [COMPACT_FULLY] = MIXED_SPAN_BYTES / 16 * 15,
     [COMPACT_EVERYTHING] = MIXED_SPAN_BYTES,
 };
+
+static struct {
+    size_t unfilled_bytes;
+    bool wants_every_gap;
+    bool are_useless;
+} gaps;
+
+/* Near its limit, a heap whose gaps are mostly too small would collect ever more often for ever less.
+ * Using them all is the cheaper cure, and compacting the one for when that has not helped. */
+void compaction_review_gaps(const struct cycle *cycle)
+{
+    size_t limit_bytes = min_size(sizing_max_bytes(), sizing_soft_max_bytes());
+    bool is_near_limit = heap_tenured_bytes() > limit_bytes / 100 * NEAR_LIMIT_PERCENT;
+    gaps.unfilled_bytes = heap.partial_free_bytes + mixed.skipped_bytes;
+    bool is_starved = is_near_limit && !cycle->order.is_requested && cycle->order.cause != CAUSE_STRESS &&
+                      gaps.unfilled_bytes > excess(heap.taken_bytes, mixed.skipped_bytes);
+    gaps.are_useless = is_starved && gaps.wants_every_gap;
+    gaps.wants_every_gap = is_starved || (is_near_limit && gaps.wants_every_gap);
+}
+
+bool compaction_wants_every_gap(void)
+{
+    return gaps.wants_every_gap;
+}
 
 static size_t gain_bytes(struct sparse_spans sparse)
 {
@@ -33,11 +60,11 @@ enum compaction compaction_choose(const struct cycle *cycle)
         return COMPACT_NOTHING;
     if (precise_options.compact == COMPACT_ALWAYS)
         return COMPACT_EVERYTHING;
-    if (cause_is_aggressive(cause) || cause_releases(cause) || cause == CAUSE_DUMP)
+    if (cause_is_aggressive(cause) || cause_releases(cause) || cause == CAUSE_DUMP || gaps.are_useless)
         return COMPACT_FULLY;
     size_t span_bytes = mixed.spans * MIXED_SPAN_BYTES;
     bool is_cramped = heap_tenured_bytes() > sizing_soft_max_bytes() || cause == CAUSE_PERCOLATE;
-    if (cause != CAUSE_EXPLICIT && !is_cramped && cycle->unfilled_gap_bytes < span_bytes / UNFILLED_DIVISOR)
+    if (cause != CAUSE_EXPLICIT && !is_cramped && gaps.unfilled_bytes < span_bytes / UNFILLED_DIVISOR)
         return COMPACT_NOTHING;
     size_t least_bytes = span_bytes / (cause == CAUSE_EXPLICIT ? REQUESTED_GAIN_DIVISOR : UNFILLED_DIVISOR);
     return gain_bytes(sparse_spans_find(most_live_bytes[COMPACT_SPARSE], SIZE_MAX)) >=
@@ -52,7 +79,11 @@ struct sparse_spans compaction_find_spans(enum compaction compaction)
     size_t most_blocks = block_counts.most_usable;
     if (block_counts.refusals)
         most_blocks = min_size(most_blocks, space.bytes / BLOCK_BYTES + large_area.off_heap_blocks);
-    size_t room_bytes = excess(most_blocks, block_counts.used - large_area.free_blocks) * BLOCK_BYTES;
+    size_t used_bytes = heap_tenured_bytes();
+    /* It passes the soft maximum only by a little, and takes more rounds instead. */
+    size_t soft_room_bytes =
+        max_size(excess(sizing_soft_max_bytes(), used_bytes), used_bytes / OVERSHOOT_DIVISOR);
+    size_t room_bytes = min_size(excess(most_blocks * BLOCK_BYTES, used_bytes), soft_room_bytes);
     /* With no empty span, the gaps of the others may still take one span's objects. */
     struct sparse_spans sparse =
         sparse_spans_find(most_live_bytes[compaction], max_size(room_bytes, MIXED_SPAN_BYTES));

@@ -1,4 +1,4 @@
-/* Whether to compact, and which spans. After the sweep, with the world stopped. */
+/* What to do about gaps: whether to compact, and which spans. The world is stopped. */
 #pragma once
 
 #include "heap/precise/sweep.h"
@@ -11,6 +11,13 @@ enum compaction {
     COMPACT_EVERYTHING,
 };
 
+/* Before a global trace: notes how well the gaps of the last sweep have been used. */
+void compaction_review_gaps(const struct cycle *cycle);
+
+/* Whether even the smallest are to be allocated into from now on. */
+bool compaction_wants_every_gap(void);
+
+/* After the sweep. */
 enum compaction compaction_choose(const struct cycle *cycle);
 
 /* As many as there is room to empty. None if that would gain nothing. */

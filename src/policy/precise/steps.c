@@ -50,7 +50,8 @@ void precise_step_trace(struct cycle *cycle)
     enum phase phase = trace.is_global ? PHASE_MARK : PHASE_COPY;
     cycle->marker->steps = 0;
     cycle->record.before = heap_summary();
-    cycle->unfilled_gap_bytes = heap.partial_free_bytes + mixed.skipped_bytes;
+    if (trace.is_global)
+        compaction_review_gaps(cycle);
     let_collector_take(true, trace.is_global);
     nursery_condemn();
 
@@ -71,7 +72,7 @@ void precise_step_trace(struct cycle *cycle)
 
 static void sweep(struct cycle *cycle)
 {
-    cycle->survivors = precise_sweep(cause_is_aggressive(cycle->order.cause));
+    cycle->survivors = precise_sweep(cause_is_aggressive(cycle->order.cause) || compaction_wants_every_gap());
     let_collector_take(false, false);
 }
 
