@@ -46,7 +46,7 @@ COLLECTING_TEST(each_global_cycle_near_the_maximum_gains_much_of_the_free_room,
 {
     struct churned churned = churn();
     assert_true(churned.global_cycles > 0);
-    assert_true(churned.allocated_bytes / churned.global_cycles > MIB / 2);
+    assert_true(churned.allocated_bytes > churned.global_cycles * (MIB / 2));
 }
 
 COLLECTING_TEST(compacting_above_the_soft_maximum_does_not_double_the_heap, "softmx=4m")

@@ -27,10 +27,9 @@ static void append(struct owned_spans *list, struct span *span)
     list->last_block = block;
 }
 
+/* The list is not empty. */
 static struct span *take_first(struct owned_spans *list)
 {
-    if (!list->count)
-        return NULL;
     struct span *span = &space.spans[list->first_block];
     list->first_block = span[1].next_block;
     list->count--;
@@ -166,7 +165,9 @@ struct kept_objects nursery_reclaim(enum tenuring tenuring)
 static struct span *take_empty_span(void)
 {
     struct span *span = heap_settings.poison ? mixed_take_span(BLOCK_YOUNG) : NULL;
-    return span ?: take_first(&nursery.empty) ?: mixed_take_span(BLOCK_YOUNG);
+    if (span)
+        return span;
+    return nursery.empty.count ? take_first(&nursery.empty) : mixed_take_span(BLOCK_YOUNG);
 }
 
 void nursery_fill(struct nursery_size size)
@@ -177,8 +178,8 @@ void nursery_fill(struct nursery_size size)
     forget_sizes();
     nursery.size = size;
     nursery.survivor.count = 0;
-    while (add_to_survivors(take_first(&survivors)))
-        continue;
+    while (survivors.count)
+        add_to_survivors(take_first(&survivors));
     size_t occupied_bytes = nursery.occupied.count * MIXED_SPAN_BYTES;
     size_t eden_bytes =
         excess(size.total_bytes, heap.survivor.total_bytes + size.reserve_bytes + occupied_bytes);
@@ -188,12 +189,12 @@ void nursery_fill(struct nursery_size size)
         eden_bytes = MIXED_SPAN_BYTES;
     while (heap.eden.total_bytes < eden_bytes && (span = take_empty_span()))
         add_to_eden(span);
-    while ((span = take_first(&nursery.occupied)))
-        add_to_eden(span);
+    while (nursery.occupied.count)
+        add_to_eden(take_first(&nursery.occupied));
     while (heap_nursery_bytes() < size.total_bytes && add_to_survivors(take_empty_span()))
         continue;
-    while ((span = take_first(&nursery.empty)))
-        mixed_give_span(span);
+    while (nursery.empty.count)
+        mixed_give_span(take_first(&nursery.empty));
     mixed_hold_back_room();
     heap_unlock();
 }
