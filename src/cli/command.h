@@ -12,7 +12,7 @@ enum exit_status {
 struct command {
     const char *name;
     const char *synopsis;
-    const char *summary;
+    const char *summary; /* one line of the overview: at most 68 characters */
     void (*print_details)(void);
     /* `arguments` follow the command's name and end with NULL. Returns the exit status. */
     int (*execute)(char **arguments);

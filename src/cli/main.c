@@ -1,10 +1,14 @@
 #include "cli/command.h"
 #include "cli/run.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&run_command, NULL};
+static const struct command *const commands[] = {
+    &run_command,
+    NULL,
+};
 
 static const struct command *command_named(const char *name)
 {
@@ -18,12 +22,18 @@ static int print_overview(void)
 {
     puts("Usage: lucidgc COMMAND [ARGUMENTS]\n"
          "       lucidgc --help | --version\n\n"
-         "A garbage collector for programs that use Boehm's libgc.so.1.");
-    for (const struct command *const *command = commands; *command; command++) {
-        printf("\nlucidgc %s %s\n  %s.\n\n", (*command)->name, (*command)->synopsis, (*command)->summary);
-        (*command)->print_details();
-    }
+         "A garbage collector for programs that use Boehm's libgc.so.1.\n\n"
+         "Commands:");
+    for (const struct command *const *command = commands; *command; command++)
+        printf("  %-9s %s\n", (*command)->name, (*command)->summary);
+    printf("\n\"lucidgc help COMMAND\" describes each. To begin: lucidgc run %s\n\n", run_command.synopsis);
+    run_command.print_details();
     return command_finish_output();
+}
+
+static bool asks_for_help(const char *argument)
+{
+    return argument && (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0);
 }
 
 int main(int count, char **arguments)
@@ -31,11 +41,12 @@ int main(int count, char **arguments)
     if (count < 2)
         fail(STATUS_USAGE, "no command given; try \"lucidgc run -- PROGRAM\" or \"lucidgc --help\"");
     const char *first = arguments[1];
-    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
+    if (asks_for_help(first) || strcmp(first, "help") == 0)
         return count > 2 ? command_help(command_named(arguments[2])) : print_overview();
     if (strcmp(first, "--version") == 0) {
         puts("lucidgc " LUCIDGC_VERSION);
         return command_finish_output();
     }
-    return command_named(first)->execute(arguments + 2);
+    const struct command *command = command_named(first);
+    return asks_for_help(arguments[2]) ? command_help(command) : command->execute(arguments + 2);
 }
