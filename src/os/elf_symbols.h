@@ -1,0 +1,19 @@
+/* Searches a module's symbol tables. They pass through a small buffer and no index is built, so a large
+ * program costs no more memory than a small one. */
+#pragma once
+
+#include "os/elf_image.h"
+
+/* Enough to make the cost of a system call small beside that of its copying. */
+enum {
+    ELF_SYMBOLS_AT_ONCE = 1024
+};
+
+union elf_symbol_buffer {
+    Elf64_Sym symbols[ELF_SYMBOLS_AT_ONCE];
+    char name[ELF_SYMBOLS_AT_ONCE * sizeof(Elf64_Sym)];
+};
+
+/* The function around `offset`, an address as the file has it, or NULL. The name lies in the buffer, and is
+ * cut to fit. */
+const char *elf_function_at(struct elf_image *image, uintptr_t offset, union elf_symbol_buffer *buffer);
