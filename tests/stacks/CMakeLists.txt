@@ -1,0 +1,58 @@
+# Stack capture and symbols. src/os is made into libraries in the ways that the collector is, behind a probe.
+
+lucidgc_add_objects(stacks_objects os)
+target_sources(stacks_objects PRIVATE probe.c)
+add_library(stacks_shared SHARED $<TARGET_OBJECTS:stacks_objects>)
+target_link_options(stacks_shared PRIVATE LINKER:-z,now)
+lucidgc_optimise_at_link_time(stacks_shared)
+lucidgc_add_archive(stacks_archive stacks tests/stacks stacks_objects)
+
+# The two editions differ only in the size of a frame and the names of functions.
+function(add_stacks_plugin name edition frame_bytes)
+    add_library(stacks_${name} MODULE plugin.c)
+    set_target_properties(stacks_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+    target_compile_definitions(stacks_${name} PRIVATE EDITION="${edition}" FRAME_BYTES="${frame_bytes}")
+    target_compile_options(stacks_${name} PRIVATE -g0)
+    target_link_options(stacks_${name} PRIVATE ${ARGN})
+    add_dependencies(stacks_support stacks_${name})
+endfunction()
+
+add_library(stacks_support STATIC plugins.c)
+target_compile_definitions(stacks_support PRIVATE PLUGIN_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(stacks_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(stacks_support PUBLIC test_basics)
+add_stacks_plugin(old old 24 LINKER:--build-id,--hash-style=gnu)
+add_stacks_plugin(new new 56 LINKER:--build-id,--hash-style=gnu)
+add_stacks_plugin(old_without_id old 24 LINKER:--build-id=none,--hash-style=sysv)
+add_stacks_plugin(new_without_id new 56 LINKER:--build-id=none,--hash-style=sysv)
+add_stacks_plugin(stripped old 24 -s)
+
+# The further arguments are options for both compiling and linking.
+function(add_stacks_test name source library)
+    add_executable(stacks_${name}_tests ${source})
+    set(compile_options ${ARGN})
+    list(REMOVE_ITEM compile_options -no-pie -pie -s)
+    target_compile_options(stacks_${name}_tests PRIVATE ${compile_options})
+    target_link_options(stacks_${name}_tests PRIVATE ${ARGN})
+    target_link_libraries(stacks_${name}_tests PRIVATE ${library} stacks_support)
+    add_test(NAME stacks.${name} COMMAND stacks_${name}_tests)
+    set_tests_properties(stacks.${name} PROPERTIES TIMEOUT 120)
+endfunction()
+
+add_stacks_test(unoptimised unwinding.c stacks_shared -O0 -fPIE -pie)
+add_stacks_test(stripped unwinding.c stacks_shared -O2 -fno-pie -no-pie -s)
+add_stacks_test(archive unwinding.c stacks_archive -O2 -fPIE -pie)
+add_stacks_test(garbage garbage.c stacks_shared -O2)
+add_stacks_test(symbols symbols.c stacks_shared -g -fPIE -pie)
+add_stacks_test(symbols_fixed symbols.c stacks_archive -g -fno-pie -no-pie)
+
+# GCC leaves the index of the unwind tables out of a static program unless it is asked.
+foreach(has_index 0 1)
+    set(name stacks_static_${has_index})
+    add_executable(${name} static.c)
+    target_compile_definitions(${name} PRIVATE HAS_INDEX=${has_index})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${name} PRIVATE stacks_archive)
+    target_link_options(${name} PRIVATE -static LINKER:$<IF:${has_index},--eh-frame-hdr,--no-eh-frame-hdr>)
+    add_test(NAME stacks.static_${has_index} COMMAND ${name})
+endforeach()

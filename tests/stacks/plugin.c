@@ -1,0 +1,33 @@
+/* In assembly, so that all editions have their code at the same addresses. The local function follows an
+ * exported one without a gap, and ends with a call. */
+__asm__(".text\n"
+        ".globl plugin_call, exported_" EDITION "\n"
+        ".type plugin_call, @function\n"
+        ".type exported_" EDITION ", @function\n"
+        ".type local_" EDITION ", @function\n"
+        "plugin_call:\n"
+        "    jmp .Lexported\n"
+        ".size plugin_call, . - plugin_call\n"
+
+        "exported_" EDITION ":\n"
+        ".Lexported:\n"
+        "    .cfi_startproc\n"
+        "    push %rax\n"
+        "    .cfi_adjust_cfa_offset 8\n"
+        "    call local_" EDITION "\n"
+        "    pop %rax\n"
+        "    .cfi_adjust_cfa_offset -8\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size exported_" EDITION ", . - exported_" EDITION "\n"
+
+        "local_" EDITION ":\n"
+        "    .cfi_startproc\n"
+        "    sub $" FRAME_BYTES ", %rsp\n"
+        "    .cfi_adjust_cfa_offset " FRAME_BYTES "\n"
+        "    call *%rdi\n"
+        ".size local_" EDITION ", . - local_" EDITION "\n"
+        "    add $" FRAME_BYTES ", %rsp\n"
+        "    .cfi_adjust_cfa_offset -" FRAME_BYTES "\n"
+        "    ret\n"
+        "    .cfi_endproc\n");
