@@ -1,5 +1,6 @@
-/* The calling thread's native stack. Nothing here calls malloc, takes a lock of libc's or the loader's, changes
- * errno, or reads memory that may be unmapped, so it is safe with the world stopped and on any fiber. */
+/* The calling thread's native stack. Nothing here calls malloc, takes a lock of libc's or the loader's,
+ * changes errno, or reads memory that may be unmapped, so it is safe with the world stopped and on any
+ * fiber. */
 #pragma once
 
 #include <stdbool.h>
