@@ -1,10 +1,8 @@
 #include "formats/reading/utf8.h"
 
 #include <stdbool.h>
-#include <string.h>
 
 enum {
-    REPLACEMENT_CHARACTER = 0xfffd,
     LAST_CODE_POINT = 0x10ffff,
 };
 
@@ -20,7 +18,7 @@ static bool is_character(uint32_t code_point)
 char *utf8_put(char *out, uint32_t code_point)
 {
     if (!is_character(code_point))
-        code_point = REPLACEMENT_CHARACTER;
+        code_point = UTF8_REPLACEMENT;
     unsigned length = UTF8_LONGEST_SEQUENCE;
     while (code_point < least_code_point[length])
         length--;
@@ -30,29 +28,31 @@ char *utf8_put(char *out, uint32_t code_point)
     return out + length;
 }
 
-/* 0 when no well-formed sequence starts here. */
-static size_t sequence_length(const uint8_t *bytes, size_t available)
+size_t utf8_get(const char *text, size_t available, uint32_t *code_point)
 {
-    if (bytes[0] < 0x80)
-        return 1;
+    const uint8_t *bytes = (const uint8_t *)text;
+    *code_point = bytes[0] < 0x80 ? bytes[0] : UTF8_REPLACEMENT;
     size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
     if (bytes[0] < 0xc0 || length > available)
-        return 0;
-    uint32_t code_point = bytes[0] - lead_bits[length];
+        return 1;
+    uint32_t sum = bytes[0] - lead_bits[length];
     for (size_t index = 1; index < length; index++) {
         if ((bytes[index] & 0xc0) != 0x80)
-            return 0;
-        code_point = code_point << 6 | (bytes[index] & 0x3f);
+            return 1;
+        sum = sum << 6 | (bytes[index] & 0x3f);
     }
-    return code_point >= least_code_point[length] && is_character(code_point) ? length : 0;
+    if (sum < least_code_point[length] || !is_character(sum))
+        return 1;
+    *code_point = sum;
+    return length;
 }
 
 char *utf8_repair(char *out, const char *bytes, size_t length)
 {
     for (const char *end = bytes + length; bytes < end;) {
-        size_t whole = sequence_length((const uint8_t *)bytes, (size_t)(end - bytes));
-        out = whole ? mempcpy(out, bytes, whole) : utf8_put(out, REPLACEMENT_CHARACTER);
-        bytes += whole ? whole : 1;
+        uint32_t code_point;
+        bytes += utf8_get(bytes, (size_t)(end - bytes), &code_point);
+        out = utf8_put(out, code_point);
     }
     return out;
 }
