@@ -55,3 +55,19 @@ char *formatted(const char *format, ...)
         fail(STATUS_FAILED, "out of memory");
     return text;
 }
+
+void *allocated(size_t count, size_t item_bytes)
+{
+    void *block = calloc(count, item_bytes);
+    if (!block)
+        fail(STATUS_FAILED, "out of memory");
+    return block;
+}
+
+void *resized(void *block, size_t count, size_t item_bytes)
+{
+    block = reallocarray(block, count, item_bytes);
+    if (!block)
+        fail(STATUS_FAILED, "out of memory");
+    return block;
+}

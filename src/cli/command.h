@@ -1,6 +1,8 @@
 /* What every subcommand shares: its declaration, the exit statuses and the form of a message. */
 #pragma once
 
+#include <stddef.h>
+
 /* The last three are those of env(1) and the shells, so that they stand apart from a program's own. */
 enum exit_status {
     STATUS_USAGE = 2,
@@ -29,3 +31,6 @@ _Noreturn void fail(enum exit_status status, const char *format, ...) __attribut
 
 /* A new string for the caller to free. Ends the process when memory has run out. */
 char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+/* As calloc and reallocarray, and likewise. */
+void *allocated(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+void *resized(void *block, size_t count, size_t item_bytes) __attribute__((returns_nonnull));

@@ -1,4 +1,6 @@
 #include "cli/command.h"
+#include "cli/reading/convert.h"
+#include "cli/reading/summary.h"
 #include "cli/run.h"
 
 #include <stdbool.h>
@@ -7,6 +9,8 @@
 
 static const struct command *const commands[] = {
     &run_command,
+    &summary_command,
+    &convert_command,
     NULL,
 };
 
