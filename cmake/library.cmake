@@ -41,7 +41,7 @@ function(lucidgc_add_shared_library target door)
     lucidgc_optimise_at_link_time(${target})
 endfunction()
 
-lucidgc_add_objects(lucidgc_engine os events heap trace policy observe options api)
+lucidgc_add_objects(lucidgc_engine os events formats heap trace policy observe options api)
 
 lucidgc_add_objects(lucidgc_precise_door heap/precise trace/precise policy/precise api/precise)
 lucidgc_add_shared_library(lucidgc_shared lucidgc_precise_door

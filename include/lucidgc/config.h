@@ -70,16 +70,18 @@ LGC_API bool lgc_lookup_setting(const char *key, lgc_setting *setting);
 /* The keys in turn, from 0; NULL after the last. Not a safepoint. */
 LGC_API const char *lgc_setting_key(size_t index);
 
-/* Before the process is saved: collects, compacts, gives back free memory, closes the log and ends the
- * collector's threads down to the option checkpoint-threads. The program may run on in this state. */
+/* Before the process is saved: collects, compacts, gives back free memory, closes the log, finishes the
+ * recorder's files, and ends the collector's threads down to the option checkpoint-threads. The program may
+ * run on in this state. */
 LGC_API bool lgc_checkpoint(lgc_error *error);
 
 /* Afterwards. Reads LUCIDGC_OPTIONS again and then `options`, which may be NULL; asks the system again for
- * its processors and memory; starts threads, reopens the log and tells the hooks.
+ * its processors and memory; starts threads, reopens the log, starts the files that the options name, and
+ * tells the hooks. A recording from before is kept, and the new one gets the process ID in its name.
  *
- * Only max-heap, softmx, gc-threads, dynamic-threads, checkpoint-threads, explicit-gc, gc-time-ratio and log
- * can change. A refusal names what failed and changes nothing, so it can be tried again.
- * A softmx in those options replaces one from lgc_set_softmx. */
+ * Only max-heap, softmx, gc-threads, dynamic-threads, checkpoint-threads, explicit-gc, gc-time-ratio, log
+ * and the recorder's options can change. A refusal names what failed and changes nothing, so it can be tried
+ * again. A softmx in those options replaces one from lgc_set_softmx. */
 LGC_API bool lgc_restore(const char *options, lgc_error *error);
 
 #endif

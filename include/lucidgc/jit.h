@@ -43,7 +43,7 @@ typedef struct lgc_jit_info {
     bool has_inline_allocation;
     size_t alignment;
     size_t smallest_bytes;
-    size_t largest_inline_bytes;
+    size_t largest_inline_bytes; /* less while the allocation statistics are on, which must see the rest */
     unsigned type_shift;
 
     /* Of the members of lgc_thread. */

@@ -11,5 +11,7 @@
 #include "hooks.h"
 #include "jit.h"
 #include "pools.h"
+#include "recording.h"
+#include "statistics.h"
 
 #endif

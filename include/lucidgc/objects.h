@@ -14,6 +14,8 @@ enum {
     LGC_ALIGNMENT = 8,
     LGC_SMALLEST_BYTES = 16,
     LGC_LARGEST_INLINE_BYTES = 16000,
+    /* Larger objects take the slow path while the allocation statistics are on. */
+    LGC_ALWAYS_INLINE_BYTES = 504,
     /* A new object's header is its type shifted by this, plus its size. */
     LGC_TYPE_SHIFT = 32,
     /* Which byte of the header is the runtime's. */
@@ -29,7 +31,7 @@ LGC_API void lgc_store_slow(lgc_thread *thread, void *object, void *slot, const 
  * run out. Whatever its size, its fields take plain stores until the thread's next safepoint. A safepoint. */
 LGC_INLINE void *lgc_alloc(lgc_thread *thread, lgc_type type, size_t bytes)
 {
-    if (LGC_UNLIKELY(bytes > (size_t)LGC_LARGEST_INLINE_BYTES))
+    if (bytes > (size_t)LGC_ALWAYS_INLINE_BYTES && LGC_UNLIKELY(bytes > thread->largest_inline_bytes))
         return lgc_alloc_slow(thread, type, bytes);
     const size_t mask = (size_t)LGC_ALIGNMENT - 1;
     size_t size = bytes < (size_t)LGC_SMALLEST_BYTES ? (size_t)LGC_SMALLEST_BYTES : (bytes + mask) & ~mask;

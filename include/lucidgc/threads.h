@@ -15,6 +15,7 @@ typedef struct lgc_thread {
     uintptr_t biased_cards;
     uint32_t quiet_card;
     uint32_t poll;
+    size_t largest_inline_bytes;
 } lgc_thread;
 
 enum {

@@ -1,5 +1,7 @@
 /* Preparing for the process to be saved, and taking up its new surroundings afterwards. */
+#include "api/control.h"
 #include "api/management.h"
+#include "api/recorder.h"
 #include "observe/log.h"
 #include "policy/headroom.h"
 #include "policy/sizing.h"
@@ -29,7 +31,11 @@ bool lgc_checkpoint(lgc_error *error)
         (unsigned)min_size(engine.options.checkpoint_threads ?: 1, collector_marker_limit());
     helpers_dismiss(collector.markers_at_checkpoint - 1);
     log_stop();
+    recorder_stop_files();
+    control_dismiss_thread();
     collector_unlock();
+    if (!collector_lock_depth)
+        control_await_dismissed_thread();
     return true;
 }
 
@@ -44,6 +50,7 @@ static const char *fixed_option_that_differs(const struct options *options)
     allowed.explicit_gc = options->explicit_gc;
     allowed.gc_time_ratio = options->gc_time_ratio;
     memcpy(allowed.log_path, options->log_path, sizeof allowed.log_path);
+    options_copy_recording(&allowed, options);
     return options_first_difference(&allowed, options);
 }
 
@@ -75,15 +82,27 @@ static void take_up_surroundings(void)
         helpers_start(collector_marker_limit() - 1);
 }
 
+/* The files describe the collector, and so go by the options in force. */
+static bool open_files(const struct options *options, lgc_error *error)
+{
+    struct options before = engine.options;
+    engine.options = *options;
+    if (engine_open_log(options, error) && recorder_start_files(options, false, error))
+        return true;
+    log_stop();
+    engine.options = before;
+    return false;
+}
+
 bool lgc_restore(const char *text, lgc_error *error)
 {
     struct options options;
     if (!begin(__func__, true, error))
         return false;
-    bool restored = read_new_options(&options, text, error) && engine_open_log(&options, error);
+    bool restored = read_new_options(&options, text, error) && open_files(&options, error);
     if (restored) {
-        engine.options = options;
         take_up_surroundings();
+        recorder_review();
         events_emit((struct event){.type = EVENT_REINITIALIZED});
     }
     collector_unlock();

@@ -1,6 +1,7 @@
 /* The configuration, and the constants for generated code. */
 #include "api/management.h"
 #include "heap/pools.h"
+#include "heap/tally.h"
 #include "options/text.h"
 #include "policy/pace.h"
 #include "policy/sizing.h"
@@ -122,15 +123,21 @@ static void describe_precise(lgc_config *config, const struct options *options)
     config->unload_after = initial(options->unload_after);
 }
 
+void management_describe_config(lgc_config *config)
+{
+    *config = (lgc_config){0};
+    describe_heap(config);
+    if (collector.policy->collect)
+        describe_collection(config);
+    if (engine.precise)
+        describe_precise(config, engine.precise);
+}
+
 void lgc_get_config(lgc_config *result, size_t config_bytes)
 {
-    lgc_config config = {0};
+    lgc_config config;
     MANAGEMENT_LOCK();
-    describe_heap(&config);
-    if (collector.policy->collect)
-        describe_collection(&config);
-    if (engine.precise)
-        describe_precise(&config, engine.precise);
+    management_describe_config(&config);
     collector_unlock();
     copy_struct(result, config_bytes, &config, sizeof config);
 }
@@ -162,7 +169,7 @@ void lgc_get_jit_info(lgc_jit_info *result, size_t info_bytes)
             .has_inline_allocation = true,
             .alignment = LGC_ALIGNMENT,
             .smallest_bytes = LGC_SMALLEST_BYTES,
-            .largest_inline_bytes = LGC_LARGEST_INLINE_BYTES,
+            .largest_inline_bytes = tally ? LGC_ALWAYS_INLINE_BYTES : LGC_LARGEST_INLINE_BYTES,
             .type_shift = LGC_TYPE_SHIFT,
             .cursor_offset = offsetof(lgc_thread, cursor),
             .limit_offset = offsetof(lgc_thread, limit),

@@ -1,6 +1,7 @@
 #include "api/engine.h"
 
 #include "api/calls.h"
+#include "api/recorder.h"
 #include "heap/pools.h"
 #include "observe/log.h"
 #include "policy/allocate.h"
@@ -84,7 +85,9 @@ bool engine_start(const struct policy *policy, struct space_needs needs, lgc_err
         os_fatal("cannot start: the system has no addresses left for a heap");
     if (!engine_open_log(&engine.options, error))
         return false;
-    if (!make_initial_heap(error)) {
+    heap.ring_at_bytes = SIZE_MAX;
+    if (!recorder_open(error) || !make_initial_heap(error)) {
+        recorder_close();
         log_stop();
         return false;
     }
@@ -118,6 +121,8 @@ static void after_fork(bool in_child)
         if (in_child)
             helpers_reset_after_fork();
         mutators_after_fork(in_child);
+        if (in_child)
+            recorder_after_fork_in_child();
     }
     collector_unlock();
 }

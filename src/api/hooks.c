@@ -3,8 +3,6 @@
 #include "heap/pools.h"
 #include "os/buffer.h"
 
-#include <errno.h>
-
 /* A hook is its number, which is never used again. They may be added and removed while the world is
  * stopped, so their memory does not come from malloc. */
 struct hook {
@@ -70,7 +68,7 @@ static bool translate(const struct event *event, lgc_event *result)
         TRANSLATE(PHASE_START, .phase = (lgc_phase)event->phase);
         TRANSLATE(PHASE_END, .phase = (lgc_phase)event->phase);
         TRANSLATE(COMPACTION_START);
-        TRANSLATE(HEAP_RESIZED, .bytes = event->heap.capacity_bytes);
+        TRANSLATE(HEAP_RESIZED, .bytes = event->resize.heap.capacity_bytes);
         TRANSLATE(THRESHOLD_CROSSED, .pool = event->crossing.pool,
                   .name = pools.entries[event->crossing.pool].name, .threshold = event->crossing.threshold,
                   .bytes = event->crossing.used_bytes);
@@ -97,7 +95,6 @@ static void on_event(const struct event *event)
     if (current_mutator)
         current_mutator->inlined.limit = NULL;
     /* The collector lock is held, and the thread may be in the middle of any call. */
-    int saved_errno = errno;
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     /* Each call may add and remove hooks. Those that it adds begin with the next event. */
@@ -109,7 +106,6 @@ static void on_event(const struct event *event)
         hook = hook_after(number);
     }
     pthread_setcancelstate(cancel_state, NULL);
-    errno = saved_errno;
 }
 
 lgc_hook *lgc_hook_add(uint64_t events, void (*notify)(const lgc_event *event, void *data), void *data)

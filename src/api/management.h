@@ -18,6 +18,7 @@ void management_lock(const char *function);
 /* With the collector lock held. Stops the other threads, none of them inside the loader. */
 void management_stop_world(void);
 
+void management_describe_config(lgc_config *config);
 lgc_cycle management_describe_cycle(const struct cycle_record *cycle);
 const char *management_collector_name(bool local);
 

@@ -1,9 +1,17 @@
 /* The heap, its pools and its limits, as management sees them. */
 #include "heap/pools.h"
 #include "api/management.h"
+#include "observe/live.h"
 #include "policy/allocate.h"
 #include "policy/sizing.h"
 #include "policy/thresholds.h"
+
+/* So that nobody outside sees older figures than the program has. */
+static void publish_figures(void)
+{
+    if (!collector.busy)
+        live_publish();
+}
 
 void lgc_get_heap(lgc_heap *result, size_t heap_bytes)
 {
@@ -22,6 +30,7 @@ void lgc_get_heap(lgc_heap *result, size_t heap_bytes)
         .largest_request_bytes = space.largest_bytes,
     };
     heap_unlock();
+    publish_figures();
     collector_unlock();
     copy_struct(result, heap_bytes, &all, sizeof all);
 }
@@ -42,6 +51,7 @@ size_t lgc_get_pools(lgc_pool *result, size_t capacity, size_t pool_bytes)
                                 thresholds_state(index, LGC_THRESHOLD_COLLECTION)};
     }
     heap_unlock();
+    publish_figures();
     collector_unlock();
     for (size_t index = 0; index < min_size(capacity, pools.count); index++)
         copy_struct((char *)result + index * pool_bytes, pool_bytes, &all[index], sizeof *all);
@@ -104,6 +114,7 @@ bool lgc_set_softmx(size_t bytes, lgc_error *error)
         /* A hook may have been called by an allocation that has just made room for itself. */
         if (!events_are_being_told())
             sizing_apply_soft_max();
+        publish_figures();
     }
     collector_unlock();
     return is_valid ||

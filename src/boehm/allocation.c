@@ -1,6 +1,7 @@
 #include "boehm/allocation.h"
 
 #include "boehm/messages.h"
+#include "heap/tally.h"
 #include "os/output.h"
 #include "policy/allocate.h"
 #include "policy/sampling.h"
@@ -20,24 +21,24 @@ GC_oom_func GC_oom_fn = return_null;
 
 DEFINE_LOCKED_ACCESSORS(oom_fn, GC_oom_func, GC_oom_fn)
 
-void allocation_set_extra_bytes(size_t extra_bytes)
+void allocation_set_padding(size_t padding_bytes)
 {
-    door.extra_bytes = extra_bytes;
-    door.sees_every_object = sampling_sees_sizes_up_to(LARGEST_SMALL_BYTES);
-    if (door.sees_every_object) {
-        memset(size_class_by_request, BINS_PER_KIND - 1, sizeof size_class_by_request);
-        return;
-    }
-    for (size_t bytes = 0; bytes < TABULATED_REQUEST_BYTES; bytes++)
-        size_class_by_request[bytes] = (uint8_t)size_class_of(bytes + extra_bytes);
+    heap_settings.padding_bytes = padding_bytes;
+    door.least_seen_bytes = sampling_sees_sizes_up_to(LARGEST_SMALL_BYTES) ? 0
+                            : tally                                        ? LGC_LEAST_PROFILED_BYTES
+                                                                           : LARGEST_SMALL_BYTES + 1;
+    size_t unseen = min_size(excess(door.least_seen_bytes, padding_bytes), TABULATED_REQUEST_BYTES);
+    for (size_t bytes = 0; bytes < unseen; bytes++)
+        size_class_by_request[bytes] = (uint8_t)size_class_of(bytes + padding_bytes);
+    memset(size_class_by_request + unseen, BINS_PER_KIND - 1, TABULATED_REQUEST_BYTES - unseen);
 }
 
-void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind)
+void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind, size_t asked_bytes)
 {
     struct mutator *self = door_try_enter();
     void *object = NULL;
     if (LIKELY(self))
-        allocate(self, &(struct request){kind, bytes, alignment, false, &object, NULL});
+        allocate(self, &(struct request){kind, bytes, alignment, false, &object, NULL, asked_bytes});
     return object;
 }
 
@@ -78,8 +79,8 @@ void *allocation_try_any_kind(size_t bytes, unsigned kind)
 {
     door_start();
     if (!kind_is_uncollectable(kind))
-        return allocation_try(add_sizes(bytes, door.extra_bytes), kind);
-    void *object = allocation_try(bytes, kind);
+        return allocation_try(add_sizes(bytes, heap_settings.padding_bytes), kind, bytes);
+    void *object = allocation_try(bytes, kind, bytes);
     if (object)
         count_uncollectable(span_of(object)->cell_bytes);
     return object;

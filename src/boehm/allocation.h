@@ -10,23 +10,24 @@ enum {
     TABULATED_REQUEST_BYTES = 1024
 };
 
-/* Counts door.extra_bytes in. While every object must be seen, it names a bin that is always empty. */
+/* Counts the padding in. For a size that must be seen, it names a bin that is always empty. */
 INTERNAL uint8_t size_class_by_request[TABULATED_REQUEST_BYTES];
 
-void allocation_set_extra_bytes(size_t extra_bytes);
+/* The padding is added to each request, so that a pointer past the end keeps the object. */
+void allocation_set_padding(size_t padding_bytes);
 
 /* Each returns NULL if memory has run out, and leaves allocation_failed to its caller. */
-void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind);
+void *allocation_try_slowly(size_t bytes, size_t alignment, unsigned kind, size_t asked_bytes);
 
-/* Adds nothing to the size. */
-ALWAYS_INLINE void *allocation_try(size_t bytes, unsigned kind)
+/* Adds nothing to `bytes`, which has whatever the door needs beyond what the program has asked for. */
+ALWAYS_INLINE void *allocation_try(size_t bytes, unsigned kind, size_t asked_bytes)
 {
     struct mutator *self = current_mutator;
     void *object;
-    if (LIKELY(bytes <= LARGEST_SMALL_BYTES && self && !door.sees_every_object &&
+    if (LIKELY(bytes < door.least_seen_bytes && self &&
                bin_take(&self->allocator.bins[kind][size_class_of(bytes)], &object)))
         return object;
-    return allocation_try_slowly(bytes, GRANULE_BYTES, kind);
+    return allocation_try_slowly(bytes, GRANULE_BYTES, kind, asked_bytes);
 }
 
 /* Warns, and returns what the program's callback does. No lock is held, so that may jump or throw. */

@@ -57,7 +57,8 @@ void *GC_finalized_malloc(size_t bytes, const struct GC_finalizer_closure *closu
 {
     if (UNLIKELY(!finalized_kind))
         GC_init_finalized_malloc();
-    uintptr_t *words = allocation_try(add_sizes(bytes, sizeof *words + door.extra_bytes), finalized_kind);
+    uintptr_t *words =
+        allocation_try(add_sizes(bytes, sizeof *words + heap_settings.padding_bytes), finalized_kind, bytes);
     if (UNLIKELY(!words))
         return allocation_failed(bytes);
     words[0] = (uintptr_t)closure + HAS_CLOSURE;

@@ -2,6 +2,7 @@
 
 #include "api/calls.h"
 #include "api/engine.h"
+#include "api/recorder.h"
 #include "boehm/allocation.h"
 #include "boehm/environment.h"
 #include "boehm/finalization.h"
@@ -9,6 +10,7 @@
 #include "boehm/messages.h"
 #include "boehm/notifications.h"
 #include "boehm/pthreads.h"
+#include "observe/live.h"
 #include "os/output.h"
 #include "os/tls.h"
 #include "policy/collector.h"
@@ -35,8 +37,8 @@ void door_refresh(void)
     mark_rules.interior_pointers = GC_all_interior_pointers != 0;
     /* Boehm runs mark procedures on one thread until the program says that it has several. */
     mark_rules.single_marker = door.has_procedures && !door.threads_enabled;
-    if (door.extra_bytes != mark_rules.interior_pointers)
-        allocation_set_extra_bytes(mark_rules.interior_pointers);
+    if (heap_settings.padding_bytes != mark_rules.interior_pointers)
+        allocation_set_padding(mark_rules.interior_pointers);
     leaks_refresh();
 }
 
@@ -99,13 +101,15 @@ static void start(void)
     roots.push_client_roots = push_client_roots;
     range_set_add(&roots.excluded, GC_arrays, GC_arrays + sizeof GC_arrays);
     range_set_add(&roots.excluded, (char *)&engine, (char *)(&engine + 1));
-    allocation_set_extra_bytes(GC_all_interior_pointers != 0);
+    range_set_add(&roots.excluded, (char *)&live_figures, (char *)(&live_figures + 1));
+    allocation_set_padding(GC_all_interior_pointers != 0);
     door_refresh();
     /* Boehm collects its empty heap here, and programs count on the number. */
     GC_gc_no += !GC_dont_precollect && !GC_dont_gc;
     attach_first_thread();
     __atomic_store_n(&door.started, true, __ATOMIC_RELEASE);
     environment_apply();
+    recorder_begin("boehm");
 }
 
 void GC_init(void)

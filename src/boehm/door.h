@@ -11,9 +11,9 @@ struct door {
     bool executable_heap;
     bool threads_enabled;   /* the program has said that it may have threads */
     bool has_procedures;    /* it has mark procedures of its own */
-    size_t extra_bytes;     /* added to each request, so that a pointer past the end keeps the object */
     bool checks_every_free; /* so GC_free has no fast path */
-    bool sees_every_object; /* and this the same for allocation; also read without the lock */
+    /* Requests from this size on, padding included, are looked at one by one. Also read without the lock. */
+    size_t least_seen_bytes;
 };
 
 INTERNAL struct door door;

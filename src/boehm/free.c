@@ -93,7 +93,8 @@ void *GC_realloc(void *object, size_t bytes)
         os_fatal("GC_realloc was given %p, which is not an object", object);
     struct span *span = span_of(object);
     size_t cell_bytes = span->cell_bytes;
-    size_t needed_bytes = kind_is_uncollectable(span->kind) ? bytes : add_sizes(bytes, door.extra_bytes);
+    size_t needed_bytes =
+        kind_is_uncollectable(span->kind) ? bytes : add_sizes(bytes, heap_settings.padding_bytes);
     if (needed_bytes <= cell_bytes && bytes >= cell_bytes / 2) {
         /* What is cut off must keep nothing alive, and be zero if the object grows again. */
         if (span->cleared)

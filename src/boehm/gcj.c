@@ -42,7 +42,8 @@ static unsigned prepared(int kind)
 
 void *GC_gcj_malloc(size_t bytes, void *type)
 {
-    void **object = allocation_try(add_sizes(bytes, door.extra_bytes), prepared(GC_gcj_kind));
+    void **object =
+        allocation_try(add_sizes(bytes, heap_settings.padding_bytes), prepared(GC_gcj_kind), bytes);
     if (UNLIKELY(!object))
         return allocation_failed(bytes);
     *object = type;

@@ -14,8 +14,9 @@ static NOINLINE void *allocate_any_kind(size_t bytes, unsigned kind)
 static NOINLINE void *allocate_or_refill(size_t bytes, unsigned kind)
 {
     struct mutator *self = current_mutator;
-    if (LIKELY(self && bytes < LARGEST_SMALL_BYTES && !door.sees_every_object)) {
-        unsigned size_class = size_class_of(bytes + door.extra_bytes);
+    size_t padded_bytes = add_sizes(bytes, heap_settings.padding_bytes);
+    if (LIKELY(self && padded_bytes < door.least_seen_bytes)) {
+        unsigned size_class = size_class_of(padded_bytes);
         void *object;
         if (bin_take(&self->allocator.bins[kind][size_class], &object) ||
             LIKELY(object = allocate_by_refill(self, kind, size_class)))
@@ -102,13 +103,13 @@ void *GC_malloc_atomic_uncollectable(size_t bytes)
     return allocate_any_kind(bytes, KIND_POINTER_FREE_UNCOLLECTABLE);
 }
 
-void GC_generic_malloc_many(size_t bytes, int kind, void **result)
+ALWAYS_INLINE void allocate_many(size_t bytes, int kind, void **result, size_t asked_bytes)
 {
     struct mutator *self = door_try_enter();
     if (UNLIKELY((unsigned)kind >= kinds.count))
         kind_checked(kind);
-    if (LIKELY(self &&
-               allocate(self, &(struct request){(unsigned)kind, bytes, GRANULE_BYTES, true, result, NULL}))) {
+    if (LIKELY(self && allocate(self, &(struct request){(unsigned)kind, bytes, GRANULE_BYTES, true, result,
+                                                        NULL, asked_bytes}))) {
         if (UNLIKELY(bytes > LARGEST_SMALL_BYTES))
             GC_NEXT(*result) = NULL;
         if (UNLIKELY(kind_is_uncollectable((unsigned)kind)))
@@ -121,11 +122,16 @@ void GC_generic_malloc_many(size_t bytes, int kind, void **result)
         GC_NEXT(*result) = NULL;
 }
 
+void GC_generic_malloc_many(size_t bytes, int kind, void **result)
+{
+    allocate_many(bytes, kind, result, bytes);
+}
+
 void *GC_malloc_many(size_t bytes)
 {
     void *list;
     door_start();
-    GC_generic_malloc_many(add_sizes(bytes, door.extra_bytes), KIND_NORMAL, &list);
+    allocate_many(add_sizes(bytes, heap_settings.padding_bytes), KIND_NORMAL, &list, bytes);
     return list;
 }
 
@@ -143,11 +149,12 @@ void *GC_memalign(size_t alignment, size_t bytes)
         return NULL;
     }
     door_start();
-    size_t request_bytes = add_sizes(bytes, door.extra_bytes);
+    size_t request_bytes = add_sizes(bytes, heap_settings.padding_bytes);
     request_bytes = alignment <= BLOCK_BYTES ? size_class_aligned_request(request_bytes, alignment)
                                              : max_size(request_bytes, LARGEST_SMALL_BYTES + 1);
-    void *object =
-        alignment < space.largest_bytes ? allocation_try_slowly(request_bytes, alignment, KIND_NORMAL) : NULL;
+    void *object = alignment < space.largest_bytes
+                       ? allocation_try_slowly(request_bytes, alignment, KIND_NORMAL, bytes)
+                       : NULL;
     return object ? object : allocation_failed(bytes);
 }
 

@@ -10,7 +10,7 @@ void door_require_start(const char *function)
 
 void door_review_settings(void)
 {
-    allocation_set_extra_bytes(door.extra_bytes);
+    allocation_set_padding(heap_settings.padding_bytes);
     if (door.threads_enabled)
         GC_parallel = (int)collector_marker_limit() - 1;
 }

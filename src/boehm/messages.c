@@ -2,6 +2,7 @@
 
 #include "boehm/door.h"
 #include "boehm/environment.h"
+#include "os/log_file.h"
 #include "os/output.h"
 
 #include <stdio.h>

@@ -150,7 +150,7 @@ size_t GC_get_size_map_at(int request_bytes)
 {
     if ((unsigned)request_bytes > BOEHM_LARGEST_SMALL_GRANULES * GRANULE_BYTES)
         return SIZE_MAX;
-    return size_classes[size_class_of((size_t)request_bytes + door.extra_bytes)].cell_bytes;
+    return size_classes[size_class_of((size_t)request_bytes + heap_settings.padding_bytes)].cell_bytes;
 }
 
 void GC_start_performance_measurement(void)

@@ -108,7 +108,7 @@ GC_descr GC_make_descriptor(const GC_word *bitmap, size_t length)
 /* The layout's word also serves as the byte past the end. */
 void *GC_malloc_explicitly_typed(size_t bytes, GC_descr layout)
 {
-    char *object = allocation_try(add_sizes(bytes, sizeof layout), typed_kind());
+    char *object = allocation_try(add_sizes(bytes, sizeof layout), typed_kind(), bytes);
     if (UNLIKELY(!object))
         return allocation_failed(bytes);
     ((GC_descr *)(object + span_of(object)->cell_bytes))[-1] = layout;
@@ -129,7 +129,7 @@ void *GC_calloc_explicitly_typed(size_t count, size_t element_bytes, GC_descr la
         return GC_malloc_explicitly_typed(bytes, count ? layout : 0);
     if (layout == element_bytes || element_bytes % sizeof(GC_word))
         return GC_malloc_explicitly_typed(bytes, round_down(bytes, sizeof(GC_word)));
-    void *array = allocation_try(add_sizes(bytes, sizeof(struct array_trailer)), typed_kind());
+    void *array = allocation_try(add_sizes(bytes, sizeof(struct array_trailer)), typed_kind(), bytes);
     if (!array)
         return allocation_failed(bytes);
     struct array_trailer *trailer = trailer_of(array);

@@ -3,11 +3,14 @@
 #include "cli/command.h"
 #include "options/size.h"
 #include "options/table.h"
+#include "os/clock.h"
+#include "os/run.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char options_variable[] = "LUCIDGC_OPTIONS";
 static const char search_variable[] = "LD_LIBRARY_PATH";
@@ -101,6 +104,15 @@ void environment_write_options(const struct options *options)
     else
         unsetenv(options_variable);
     free(text);
+}
+
+void environment_begin_run(bool may_join)
+{
+    if (may_join && getenv(OS_RUN_VARIABLE))
+        return;
+    char *run = formatted("%d-%lu", getpid(), os_read_clock_ns(CLOCK_REALTIME));
+    set_variable(OS_RUN_VARIABLE, run);
+    free(run);
 }
 
 void environment_prefer_folder(const char *folder)

@@ -6,5 +6,8 @@
 
 void environment_read_options(struct options *options);
 void environment_write_options(const struct options *options);
+/* Tells the library that the processes from here on are a run of their own, unless `may_join` the one that
+ * this command is a part of. */
+void environment_begin_run(bool may_join);
 /* Puts the folder at the front of LD_LIBRARY_PATH. */
 void environment_prefer_folder(const char *folder);

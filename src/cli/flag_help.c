@@ -18,6 +18,15 @@ static const char *placeholder(const struct option_declaration *option)
     return placeholders[option->kind];
 }
 
+/* Ends a line of which `width` columns are taken. */
+static void print_beside(int width, const char *text)
+{
+    if (width >= HELP_COLUMN)
+        printf("\n%*s%s\n", HELP_COLUMN, "", text);
+    else
+        printf("%*s%s\n", HELP_COLUMN - width, "", text);
+}
+
 static void print_choices(const struct option_declaration *option)
 {
     printf("%*s", HELP_COLUMN, "");
@@ -37,19 +46,20 @@ static void print_spellings(const struct option_declaration *option)
             continue;
         int width = printf("    %s", spelling->openj9);
         if (spelling->implied_value[0])
-            printf("%*s%s\n", HELP_COLUMN - width, "", spelling->implied_value);
+            print_beside(width, spelling->implied_value);
         else
             puts(placeholder(option));
     }
 }
 
-static void print_options(bool are_for_precise_objects)
+static void print_options(bool are_for_precise_objects, bool are_for_recording)
 {
     for (const struct option_declaration *option = option_table; option->key[0]; option++) {
-        if (option->is_for_precise_objects != are_for_precise_objects)
+        if (option->is_for_precise_objects != are_for_precise_objects ||
+            option->is_for_recording != are_for_recording)
             continue;
         int width = printf("  --%s %s", option->key, placeholder(option));
-        printf("%*s%s\n", HELP_COLUMN - width, "", option->help);
+        print_beside(width, option->help);
         if (option->kind == OPTION_CHOICE)
             print_choices(option);
         print_spellings(option);
@@ -58,7 +68,9 @@ static void print_options(bool are_for_precise_objects)
 
 void flag_help_print(void)
 {
-    print_options(false);
+    print_options(false, false);
+    puts("\nFor the recorder; %p in a FILE is the process ID:");
+    print_options(false, true);
     puts("\nFor the precise objects of a program that is linked to liblucidgc:");
-    print_options(true);
+    print_options(true, false);
 }

@@ -9,6 +9,7 @@
 struct flag {
     const struct option_declaration *option; /* NULL when unknown */
     const char *value;
+    bool takes_rotation;
     char **next;
 };
 
@@ -39,7 +40,10 @@ static struct flag read_flag(char **argument)
 {
     struct text rest = text_of(*argument);
     struct option_name name = option_take_name(&rest, is_in_flag_name);
-    struct flag flag = {.option = name.option, .value = name.implied_value, .next = argument + 1};
+    struct flag flag = {.option = name.option,
+                        .value = name.implied_value,
+                        .takes_rotation = name.takes_rotation,
+                        .next = argument + 1};
     if (!flag.option || flag.value)
         return flag;
     if (text_take_character(&rest, '=') || text_length(rest) > 0)
@@ -65,7 +69,20 @@ struct flags flags_split(char **arguments)
 static bool is_group(const char *argument)
 {
     struct text text = text_of(argument);
-    return text_take_name(&text, OPENJ9_GROUP_PREFIX) && strchr(text.start, ',');
+    return option_take_group_prefix(&text) && strchr(text.start, ',');
+}
+
+static bool set_option(struct options *options, struct flag flag, struct options_error *error)
+{
+    struct text value = text_of(flag.value);
+    struct text numbers = {value.end, value.end};
+    for (int count = 0; flag.takes_rotation && count < 2; count++) {
+        const char *comma = memrchr(value.start, ',', text_length(value));
+        if (comma && comma + 1 < value.end && comma + 1 + strspn(comma + 1, "0123456789") == value.end)
+            numbers.start = value.end = comma;
+    }
+    return option_set(options, flag.option, value, '\0', error) &&
+           option_take_rotation(options, &numbers, error);
 }
 
 void flags_apply(const struct flags *flags, struct options *options)
@@ -76,7 +93,7 @@ void flags_apply(const struct flags *flags, struct options *options)
             fail(STATUS_USAGE, "flag \"%s\" is unknown; \"lucidgc run --help\" lists the flags", *argument);
         struct options_error error;
         if (is_group(*argument) ? !options_parse(options, *argument, &error)
-                                : !option_set(options, flag.option, text_of(flag.value), '\0', &error))
+                                : !set_option(options, flag, &error))
             fail(STATUS_USAGE, "%s", error.message);
         argument = flag.next;
     }

@@ -1,7 +1,10 @@
 /* What the collector tells its listeners. Each fact is emitted once, so no two outputs can disagree. */
 #pragma once
 
+#include "os/compiler.h"
+
 #include <lucidgc/hooks.h>
+#include <lucidgc/statistics.h>
 
 /* The public headers say what each means, and give it its number. */
 #define CYCLE_TYPES(X) X(CYCLE_GLOBAL, "global") X(CYCLE_SCAVENGE, "scavenge") X(CYCLE_EPSILON, "epsilon")
@@ -55,28 +58,90 @@ struct heap_summary {
     size_t capacity_bytes;
 };
 
+/* A pool is one or more of these. */
+enum heap_part {
+    PART_EDEN,
+    PART_SURVIVOR,
+    PART_SMALL,
+    PART_LARGE,
+    PART_COUNT,
+};
+
+struct heap_parts {
+    struct heap_summary of[PART_COUNT];
+};
+
+enum part_set {
+    PARTS_EDEN = 1 << PART_EDEN,
+    PARTS_SURVIVOR = 1 << PART_SURVIVOR,
+    PARTS_SMALL = 1 << PART_SMALL,
+    PARTS_LARGE = 1 << PART_LARGE,
+    PARTS_NURSERY = PARTS_EDEN | PARTS_SURVIVOR,
+    PARTS_TENURED = PARTS_SMALL | PARTS_LARGE,
+    PARTS_ALL = PARTS_NURSERY | PARTS_TENURED,
+};
+
+struct heap_summary heap_parts_sum(const struct heap_parts *parts, unsigned set);
+
+/* Boehm's short links are weak, and its long ones phantom. */
+enum reference_type {
+    REFERENCE_SOFT,
+    REFERENCE_WEAK,
+    REFERENCE_FINAL,
+    REFERENCE_PHANTOM,
+    REFERENCE_TYPE_COUNT,
+};
+
+enum {
+    AGE_COUNT = 16
+};
+
 /* A cycle so far; complete at its end. Times count from the start of the collector. */
 struct cycle_record {
     uint64_t id; /* unique in the process, from 1 */
     enum cycle_type type;
     enum cycle_cause cause;
     const char *reason;
-    bool abandoned; /* stopped by the program before anything was reclaimed */
+    bool abandoned;       /* stopped by the program before anything was reclaimed */
+    bool is_requested;    /* by the program or its operator */
+    bool ran_out_of_room; /* to copy into, so some objects stayed where they were */
+    size_t request_bytes; /* of the allocation that set it off, if one did */
+    bool request_is_met;  /* or can now be */
     uint64_t start_ns;
     uint64_t end_ns;
+    uint64_t last_pause_start_ns;
     uint64_t total_pause_ns;
     uint64_t longest_pause_ns;
     uint64_t phase_ns[PHASE_COUNT];
     struct heap_summary before;
     struct heap_summary after;
+    struct heap_parts parts_before;
+    struct heap_parts parts_after;
+    /* By the program until now: all, and the large objects among that. */
+    size_t allocated_bytes;
+    size_t large_allocated_bytes;
     size_t live_objects;
+    size_t scanned_objects; /* the live ones that may hold references */
+    size_t scanned_bytes;
+    size_t cleared_references[REFERENCE_TYPE_COUNT];
+    unsigned tenure_threshold;
+    size_t bytes_by_age[AGE_COUNT]; /* of the copied ones, by their new age */
+    size_t copied_objects;
+    size_t promoted_objects;
     size_t copied_bytes;
     size_t promoted_bytes;
     size_t compacted_bytes;
     unsigned markers; /* threads that took part */
     uint64_t main_cpu_ns;
     uint64_t worker_cpu_ns;
+    uint64_t system_cpu_ns; /* the kernel's part of both; 0 unless events_want_system_time */
+    unsigned stopped_threads;
 };
+
+static inline uint64_t cycle_user_cpu_ns(const struct cycle_record *cycle)
+{
+    return cycle->main_cpu_ns + cycle->worker_cpu_ns - cycle->system_cpu_ns;
+}
 
 enum event_type {
     EVENT_CYCLE_START,
@@ -97,6 +162,14 @@ enum event_type {
     EVENT_TYPE_UNLOADED,
     EVENT_LOADER_UNLOADED,
     EVENT_REINITIALIZED,
+    /* In a pause: the cycle's figures for before, and then those for after, have just been taken. */
+    EVENT_MEASURED_BEFORE,
+    EVENT_MEASURED_AFTER,
+    EVENT_THREAD_ENDING, /* on that thread */
+    EVENT_MARK,
+    EVENT_ALLOCATION_PROFILE,
+    EVENT_FREE_MEMORY,
+    EVENT_FRAGMENTATION,
 };
 
 struct allocation_record {
@@ -117,14 +190,47 @@ struct unloading_record {
     lgc_type type;
 };
 
+struct resize_record {
+    size_t old_bytes;
+    struct heap_summary heap;
+};
+
+struct mark_record {
+    const char *name;
+    const char *text;
+};
+
+enum statistics_moment {
+    AT_COLLECTION_START,
+    AT_COMPACTION_START,
+    AT_COLLECTION_END,
+    AT_OUTPUT_END, /* outside any cycle */
+};
+
+const char *statistics_moment_name(enum statistics_moment moment);
+const char *area_name(lgc_area area);
+
+struct statistics_record {
+    enum statistics_moment moment;
+    lgc_area area;
+    union {
+        const lgc_allocation_profile *profile;
+        const lgc_free_memory *free_memory;
+        const lgc_fragmentation *fragmentation;
+    };
+};
+
 struct event {
     enum event_type type;
     uint64_t time_ns;
-    const struct cycle_record *cycle; /* for cycles, pauses, phases, compaction and unloading */
+    uint64_t duration_ns;             /* until then, of a pause, a phase or a mark */
+    const struct cycle_record *cycle; /* for cycles, pauses, phases, and what happens in them */
     union {
         enum phase phase;
         uintptr_t thread; /* a pthread_t */
-        struct heap_summary heap;
+        struct resize_record resize;
+        struct mark_record mark;
+        struct statistics_record statistics;
         const void *object;
         struct allocation_record allocation;
         struct crossing_record crossing;
@@ -141,6 +247,11 @@ struct listener {
 
 void events_init(void);
 uint64_t events_now_ns(void);
+/* When that count began, by the calendar. */
+uint64_t events_origin_unix_ns(void);
+
+/* Asking the kernel costs two more system calls for each thread and cycle. */
+INTERNAL bool events_want_system_time;
 
 /* Both need the collector lock. */
 void events_listen(struct listener *listener);

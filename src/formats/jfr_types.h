@@ -1,4 +1,5 @@
-/* The types that a recording declares. jfr_types.c has their fields, in the order in which they are written. */
+/* The types that a recording declares. jfr_schema.c has their fields, in the order in which they are written.
+ */
 #pragma once
 
 #include "formats/bytes.h"

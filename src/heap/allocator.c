@@ -1,5 +1,6 @@
 /* An allocator's counters, and its part in a collection. */
 #include "heap/bin.h"
+#include "heap/tally.h"
 
 /* Freed cells enter a bin too, but the inline path counts them only once, as freed. */
 static ptrdiff_t unreported_bytes(const struct allocator *allocator)
@@ -14,7 +15,7 @@ void allocator_report(struct allocator *allocator)
     heap.freed_bytes += allocator->freed_bytes - allocator->reported_freed_bytes;
     allocator->reported_freed_bytes = allocator->freed_bytes;
     /* A debt stays with the thread, so that the heap's count never falls. */
-    heap.allocated_bytes += bytes > 0 ? (size_t)bytes : 0;
+    heap_count_allocation(bytes > 0 ? (size_t)bytes : 0);
     allocator->own_bytes += bytes > 0 ? (size_t)bytes : 0;
     allocator->unreported_bytes = bytes > 0 ? 0 : bytes;
 }
@@ -76,7 +77,7 @@ void allocator_give_up_cells(struct allocator *allocator)
 
 void allocator_give_up_spilled_cells(void)
 {
-    heap.spilled_bytes = 0;
+    heap.spilled_bytes = heap.spilled_cells = 0;
     for (unsigned kind = 0; kind < kinds.count; kind++) {
         for (struct supply *supply = heap.supplies[kind]; supply < heap.supplies[kind] + SIZE_CLASS_COUNT;
              supply++) {
@@ -89,8 +90,19 @@ void allocator_give_up_spilled_cells(void)
     }
 }
 
+/* Roughly, for a span with survivors. */
+static size_t unused_bytes(const struct bin *bin)
+{
+    size_t bytes = excess(bin->span_end, bin->span->frontier);
+    return bin->span->free_cells ? bytes * bin->span->free_cells / span_cells(bin->span) : bytes;
+}
+
 void allocator_forget_spans(struct allocator *allocator)
 {
-    FOR_EACH_OPEN_BIN (allocator, kind, size_class)
-        allocator->bins[kind][size_class].span = NULL;
+    FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
+        struct bin *bin = &allocator->bins[kind][size_class];
+        if (UNLIKELY(tally) && bin->span)
+            tally_cells(bin->span, -(ptrdiff_t)unused_bytes(bin));
+        bin->span = NULL;
+    }
 }

@@ -124,5 +124,5 @@ void allocator_keep_cells(struct allocator *allocator);
 void allocator_give_up_cells(struct allocator *allocator);
 void allocator_give_up_spilled_cells(void);
 
-/* Before sweeping, which hands all spans out afresh. */
+/* Before sweeping, which hands all spans out afresh. Needs the heap lock. */
 void allocator_forget_spans(struct allocator *allocator);

@@ -2,6 +2,7 @@
 #include "heap/bin.h"
 #include "heap/large.h"
 #include "heap/pools.h"
+#include "heap/tally.h"
 
 static void spill_list(struct allocator *allocator, struct bin *bin, struct supply *supply)
 {
@@ -16,6 +17,7 @@ static void spill_list(struct allocator *allocator, struct bin *bin, struct supp
     heap_lock();
     pools_note_peaks_quickly();
     heap.spilled_bytes += LIST_LIMIT_BYTES - list->room_bytes;
+    heap.spilled_cells += (LIST_LIMIT_BYTES - (uint32_t)list->room_bytes) / bin->cell_bytes;
     list->next_granule = supply->spilled ? space_offset(supply->spilled) >> GRANULE_SHIFT : 0;
     supply->spilled = list;
     allocator_report(allocator);
@@ -31,6 +33,7 @@ bool bin_adopt_list(struct allocator *allocator, struct bin *bin, struct supply 
     if (list) {
         supply->spilled = spilled_next(list);
         heap.spilled_bytes -= LIST_LIMIT_BYTES - list->room_bytes;
+        heap.spilled_cells -= (LIST_LIMIT_BYTES - (uint32_t)list->room_bytes) / bin->cell_bytes;
     }
     heap_unlock();
     if (!list)
@@ -81,6 +84,8 @@ static void return_span(struct span *span)
         return;
     heap_lock();
     heap.taken_bytes = excess(heap.taken_bytes, span->free_cells * span->cell_bytes);
+    if (tally)
+        tally_cells(span, -(ptrdiff_t)(span->free_cells * span->cell_bytes));
     heap_offer_span(span);
     heap_unlock();
 }

@@ -1,9 +1,19 @@
 #include "heap/heap.h"
 
+#include "heap/tally.h"
+
 struct heap heap;
 THREAD_LOCAL bool heap_is_held_for_fork;
 
-struct heap_settings heap_settings = {.window_bytes = WINDOW_BYTES};
+static atomic_uint unheard_doorbell;
+
+struct heap_settings heap_settings = {.window_bytes = WINDOW_BYTES, .doorbell = &unheard_doorbell};
+
+static NOINLINE void tally_span(const struct span *span, size_t cells)
+{
+    tally_buffer(cells * span->cell_bytes);
+    tally_cells(span, (ptrdiff_t)(cells * span->cell_bytes));
+}
 
 struct span *heap_take_span(unsigned kind, unsigned size_class)
 {
@@ -13,7 +23,10 @@ struct span *heap_take_span(unsigned kind, unsigned size_class)
         struct span *span = &space.spans[supply->first_partial_block];
         supply->first_partial_block = span->next_block;
         heap.partial_free_bytes -= span->free_cells * span->cell_bytes;
+        heap.partial_free_cells -= span->free_cells;
         heap.taken_bytes += span->free_cells * span->cell_bytes;
+        if (UNLIKELY(tally))
+            tally_span(span, span->free_cells);
         return span;
     }
     bool zeroed;
@@ -22,6 +35,8 @@ struct span *heap_take_span(unsigned kind, unsigned size_class)
         return NULL;
     heap.taken_bytes += (size_t)sizes->span_blocks * BLOCK_BYTES;
     span_format(&space.spans[block], kind, size_class, sizes->cell_bytes, zeroed);
+    if (UNLIKELY(tally))
+        tally_span(&space.spans[block], size_class_cells(size_class));
     return &space.spans[block];
 }
 
@@ -36,4 +51,5 @@ void heap_offer_span(struct span *span)
         supply->first_partial_block = block;
     supply->last_partial_block = block;
     heap.partial_free_bytes += span->free_cells * span->cell_bytes;
+    heap.partial_free_cells += span->free_cells;
 }

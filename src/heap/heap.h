@@ -24,9 +24,13 @@ struct space_size {
 struct heap {
     struct lock lock;
     size_t partial_free_bytes;
+    size_t partial_free_cells;
     size_t spilled_bytes;
+    size_t spilled_cells;
     size_t taken_bytes;     /* since the last collection, less large objects freed since */
     size_t allocated_bytes; /* ever, as far as threads have reported */
+    size_t large_bytes;     /* the part of that in large objects */
+    size_t ring_at_bytes;   /* when it gets here, the doorbell is rung */
     size_t freed_bytes;     /* likewise, by explicit frees */
     struct space_size eden;
     struct space_size survivor;
@@ -58,7 +62,10 @@ enum {
 /* Fixed at start-up. */
 struct heap_settings {
     bool poison;
-    size_t window_bytes; /* the most that a thread takes for itself at once */
+    size_t window_bytes;  /* the most that a thread takes for itself at once */
+    size_t padding_bytes; /* that the door adds to most requests; it alone may change */
+    /* Not zero while someone wants a thread that allocates to look up from its work. */
+    atomic_uint *doorbell;
 };
 
 INTERNAL struct heap_settings heap_settings;
@@ -72,6 +79,19 @@ struct span *heap_take_span(unsigned kind, unsigned size_class);
 
 /* Offers a span's free cells beyond its frontier to the next thread that needs its class. */
 void heap_offer_span(struct span *span);
+
+/* Needs the lock. */
+static inline void heap_count_allocation(size_t bytes)
+{
+    heap.allocated_bytes += bytes;
+    if (UNLIKELY(heap.allocated_bytes >= heap.ring_at_bytes))
+        atomic_store_explicit(heap_settings.doorbell, 1, memory_order_relaxed);
+}
+
+static inline bool heap_doorbell_has_rung(void)
+{
+    return atomic_load_explicit(heap_settings.doorbell, memory_order_relaxed);
+}
 
 static inline size_t heap_nursery_bytes(void)
 {

@@ -28,7 +28,8 @@ void *large_allocate(unsigned kind, size_t bytes, size_t alignment)
     size_t block = large_area_take(blocks_for(bytes), max_size(alignment / BLOCK_BYTES, 1), &zeroed);
     if (block) {
         heap.taken_bytes += round_up(bytes, BLOCK_BYTES);
-        heap.allocated_bytes += bytes;
+        heap.large_bytes += bytes;
+        heap_count_allocation(bytes);
     }
     heap_unlock();
     if (!block)
@@ -66,7 +67,8 @@ bool large_grow_in_place(struct span *span, size_t bytes)
         memset(span_start(span) + span->cell_bytes, 0, added_bytes);
     span->cell_bytes += added_bytes;
     heap_lock();
-    heap.allocated_bytes += added_bytes;
+    heap.large_bytes += added_bytes;
+    heap_count_allocation(added_bytes);
     heap_unlock();
     return true;
 }

@@ -19,8 +19,10 @@ static size_t shorten_run(uint32_t *link, size_t count)
     struct span *run = &space.spans[*link];
     run->frontier -= (uint32_t)count;
     large_area.free_blocks -= count;
-    if (!run->frontier)
+    if (!run->frontier) {
         *link = run->next_block;
+        large_area.run_count--;
+    }
     return span_block(run) + run->frontier;
 }
 
@@ -60,6 +62,7 @@ void large_area_give(size_t first, size_t count)
     }
     space.spans[first] = (struct span){.frontier = (uint32_t)count, .next_block = large_area.first_run};
     large_area.first_run = (uint32_t)first;
+    large_area.run_count++;
 }
 
 void large_area_surrender(size_t count)

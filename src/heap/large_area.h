@@ -13,6 +13,7 @@ struct large_area {
     size_t used_blocks;
     size_t off_heap_blocks; /* some of those, which have no place in the pool */
     size_t free_blocks;
+    size_t run_count;
     uint32_t first_run;
 };
 

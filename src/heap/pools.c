@@ -16,12 +16,12 @@ void pools_init(bool has_nursery, bool single)
         return;
     }
     if (has_nursery) {
-        add_pool("nursery-allocate", PART_EDEN);
-        add_pool("nursery-survivor", PART_SURVIVOR);
+        add_pool("nursery-allocate", PARTS_EDEN);
+        add_pool("nursery-survivor", PARTS_SURVIVOR);
     }
     if (large_area.keeps_free_blocks) {
-        add_pool("tenured-SOA", PART_SMALL);
-        add_pool("tenured-LOA", PART_LARGE);
+        add_pool("tenured-SOA", PARTS_SMALL);
+        add_pool("tenured-LOA", PARTS_LARGE);
     } else {
         add_pool("tenured", PARTS_TENURED);
     }
@@ -47,7 +47,12 @@ static size_t max_bytes_of(unsigned parts, size_t total_bytes)
                     excess(block_counts.capacity * BLOCK_BYTES, nursery_bytes));
 }
 
-lgc_usage pools_measure(unsigned parts)
+static struct heap_summary summary_of(struct space_size size)
+{
+    return (struct heap_summary){excess(size.total_bytes, size.free_bytes), size.total_bytes};
+}
+
+struct heap_parts pools_measure_parts(void)
 {
     struct space_size large = {(large_area.used_blocks + large_area.free_blocks) * BLOCK_BYTES,
                                large_area.free_blocks * BLOCK_BYTES};
@@ -56,24 +61,27 @@ lgc_usage pools_measure(unsigned parts)
         excess(block_counts.capacity * BLOCK_BYTES, heap_nursery_bytes() + large.total_bytes),
         excess(block_counts.capacity, block_counts.used) * BLOCK_BYTES + heap.partial_free_bytes +
             heap.spilled_bytes};
-    const struct space_size all[] = {heap.eden, heap.survivor, small, large};
-    lgc_usage usage = {0};
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
-        if (parts >> i & 1) {
-            usage.total_bytes += all[i].total_bytes;
-            usage.free_bytes += min_size(all[i].free_bytes, all[i].total_bytes);
-        }
-    }
-    usage.used_bytes = usage.total_bytes - usage.free_bytes;
-    usage.max_bytes = max_size(max_bytes_of(parts, usage.total_bytes), usage.total_bytes);
-    return usage;
+    return (struct heap_parts){
+        {summary_of(heap.eden), summary_of(heap.survivor), summary_of(small), summary_of(large)}};
+}
+
+lgc_usage pools_usage(const struct heap_parts *measured, unsigned parts)
+{
+    struct heap_summary sum = heap_parts_sum(measured, parts);
+    return (lgc_usage){sum.used_bytes, sum.capacity_bytes - sum.used_bytes, sum.capacity_bytes,
+                       max_size(max_bytes_of(parts, sum.capacity_bytes), sum.capacity_bytes)};
+}
+
+lgc_usage pools_measure(unsigned parts)
+{
+    struct heap_parts measured = pools_measure_parts();
+    return pools_usage(&measured, parts);
 }
 
 void pools_note_peaks(void)
 {
-    FOR_EACH_POOL (pool) {
-        lgc_usage usage = pools_measure(pool->parts);
-        if (usage.used_bytes >= pool->peak.used_bytes)
-            pool->peak = usage;
-    }
+    struct heap_parts measured = pools_measure_parts();
+    FOR_EACH_POOL (pool)
+        if (heap_parts_sum(&measured, pool->parts).used_bytes >= pool->peak.used_bytes)
+            pool->peak = pools_usage(&measured, pool->parts);
 }

@@ -9,17 +9,6 @@ enum {
     MOST_POOLS = 4
 };
 
-/* The parts of the heap. A pool is one or more of them. */
-enum pool_part {
-    PART_EDEN = 1,
-    PART_SURVIVOR = 2,
-    PART_SMALL = 4,
-    PART_LARGE = 8,
-    PARTS_NURSERY = PART_EDEN | PART_SURVIVOR,
-    PARTS_TENURED = PART_SMALL | PART_LARGE,
-    PARTS_ALL = PARTS_NURSERY | PARTS_TENURED,
-};
-
 struct pool {
     const char *name;
     unsigned parts;
@@ -42,6 +31,8 @@ INTERNAL struct pools pools;
 /* Once the large-object area has been switched on or off. */
 void pools_init(bool has_nursery, bool single);
 
+struct heap_parts pools_measure_parts(void);
+lgc_usage pools_usage(const struct heap_parts *measured, unsigned parts);
 lgc_usage pools_measure(unsigned parts);
 
 /* Before usage falls, and before peaks are read. */

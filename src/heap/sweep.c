@@ -42,10 +42,12 @@ static void keep_span(struct span *span, size_t live_cells, bool thorough, struc
 {
     survivors->objects += live_cells;
     survivors->spans++;
-    if (span->shape == SHAPE_POINTER_FREE)
+    if (span->shape == SHAPE_POINTER_FREE) {
+        survivors->pointer_free_objects += live_cells;
         survivors->pointer_free_bytes += live_cells * span->cell_bytes;
-    else
+    } else {
         survivors->scanned_bytes += live_cells * span->cell_bytes;
+    }
     uint32_t cells = span_cells(span);
     span->frontier = 0;
     span->zeroed = false;
@@ -59,7 +61,7 @@ struct survivors heap_begin_sweep(bool thorough)
     struct survivors survivors = {0};
     heap_lock();
     memset(heap.supplies, 0, kinds.count * sizeof heap.supplies[0]);
-    heap.partial_free_bytes = 0;
+    heap.partial_free_bytes = heap.partial_free_cells = 0;
     heap.taken_bytes = 0;
     large_area_surrender(SIZE_MAX);
     /* Dead spans that lie side by side go back to the pool together. */

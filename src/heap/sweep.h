@@ -8,6 +8,7 @@
 struct survivors {
     size_t objects;
     size_t spans;
+    size_t pointer_free_objects;
     size_t scanned_bytes;
     size_t pointer_free_bytes;
 };

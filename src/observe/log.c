@@ -1,6 +1,8 @@
 #include "observe/log.h"
 
+#include "options/file_name.h"
 #include "os/clock.h"
+#include "os/log_file.h"
 #include "os/memory.h"
 #include "os/output.h"
 #include "os/thread.h"
@@ -10,11 +12,19 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Not on the stack, which may be small, nor in static data, which every cycle scans. */
+struct named_file {
+    struct os_log_file file;
+    pid_t process_id; /* that the name has been expanded for; 0 if it is the same for all */
+    char name[PATH_MAX];
+    char scratch[PATH_MAX];
+};
+
 static struct {
     struct listener listener;
     bool is_on;
     bool has_complained;
-    struct os_log_file *file; /* NULL for standard error */
+    struct named_file *file; /* NULL for standard error */
 } log_state;
 
 /* Whole numbers only: the program's locale may have a decimal comma. */
@@ -46,26 +56,49 @@ int log_write_cycle(int descriptor, const struct cycle_record *cycle)
                     cycle->markers, cycle->abandoned ? " abandoned=yes" : "");
 }
 
+static int open_file(struct named_file *named)
+{
+    named->process_id = file_name_has_process(named->name) ? os_process_id() : 0;
+    os_descriptor_close(&named->file.descriptor);
+    return file_name_expand(named->name, (struct file_naming){.process_id = named->process_id},
+                            named->scratch)
+               ? os_log_file_open(&named->file, named->scratch)
+               : ENAMETOOLONG;
+}
+
+static int descriptor_of(struct named_file *named)
+{
+    if (named->process_id && named->process_id != os_process_id())
+        open_file(named);
+    return os_log_file_descriptor(&named->file);
+}
+
 static void on_event(const struct event *event)
 {
     if (event->type != EVENT_CYCLE_END || !log_state.is_on)
         return;
-    int descriptor = log_state.file ? os_log_file_descriptor(log_state.file) : OS_STANDARD_ERROR;
+    int descriptor = log_state.file ? descriptor_of(log_state.file) : OS_STANDARD_ERROR;
     int error = log_write_cycle(descriptor, event->cycle);
     if (error && log_state.file && !log_state.has_complained) {
         log_state.has_complained = true;
         os_print(OS_STANDARD_ERROR, "lucidgc: cannot write the log %s: %s; lines are being lost\n",
-                 log_state.file->path, strerrordesc_np(error));
+                 log_state.file->file.path, strerrordesc_np(error));
     }
+}
+
+static int name_and_open(struct named_file *named, const char *name)
+{
+    if (name[0] != '/' && !os_current_folder(named->scratch))
+        return ENOENT;
+    return file_name_in_folder(named->scratch, name, named->name) ? open_file(named) : ENAMETOOLONG;
 }
 
 int log_start(const char *path)
 {
-    /* Not on the stack, which may be small, nor in static data, which every cycle scans. */
-    struct os_log_file *file = NULL;
+    struct named_file *file = NULL;
     if (strcmp(path, "-") != 0) {
         file = os_map(sizeof *file);
-        int error = file ? os_log_file_open(file, path) : ENOMEM;
+        int error = file ? name_and_open(file, path) : ENOMEM;
         if (error && file)
             os_unmap(file, sizeof *file);
         if (error)
@@ -85,7 +118,7 @@ int log_start(const char *path)
 void log_stop(void)
 {
     if (log_state.file) {
-        os_log_file_close(log_state.file);
+        os_descriptor_close(&log_state.file->file.descriptor);
         os_unmap(log_state.file, sizeof *log_state.file);
     }
     log_state.file = NULL;

@@ -26,3 +26,9 @@ const char *options_first_difference(const struct options *one, const struct opt
             return option->key;
     return NULL;
 }
+
+void options_copy_recording(struct options *to, const struct options *from)
+{
+    memcpy(&to->jfr_max_bytes, &from->jfr_max_bytes,
+           offsetof(struct options, log_path) - offsetof(struct options, jfr_max_bytes));
+}

@@ -19,13 +19,18 @@ static const struct option_declaration *option_at(unsigned offset)
     return option;
 }
 
+bool option_take_group_prefix(struct text *text)
+{
+    return text_take_name(text, "-Xgc:") || text_take_name(text, "-Xtgc:");
+}
+
 static bool take_spelling(struct text *text, const struct spelling_declaration *spelling,
                           bool (*is_in_key)(char))
 {
     struct text rest = *text;
     struct text member = text_of(spelling->openj9);
     if (!text_take_name(&rest, spelling->openj9) &&
-        !(text_take_name(&member, OPENJ9_GROUP_PREFIX) && text_take_name(&rest, member.start)))
+        !(option_take_group_prefix(&member) && text_take_name(&rest, member.start)))
         return false;
     /* "-Xloaminimum" is not "-Xloa", and "-Xloa=off" must not turn anything on. */
     if (spelling->implied_value[0] && text_length(rest) > 0 &&
@@ -54,7 +59,8 @@ struct option_name option_take_name(struct text *text, bool (*is_in_key)(char))
     for (const struct spelling_declaration *spelling = spelling_table; spelling->openj9[0]; spelling++)
         if (take_spelling(text, spelling, is_in_key))
             return (struct option_name){option_at(spelling->offset),
-                                        spelling->implied_value[0] ? spelling->implied_value : NULL};
+                                        spelling->implied_value[0] ? spelling->implied_value : NULL,
+                                        spelling->offset == offsetof(struct options, verbose_gc_path)};
     return (struct option_name){0};
 }
 

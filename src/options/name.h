@@ -4,12 +4,14 @@
 #include "options/table.h"
 #include "options/text.h"
 
-/* OpenJ9 lets the options that begin with this share it: "-Xgc:scvTenureAge=2,tlhInitialSize=4k". */
-#define OPENJ9_GROUP_PREFIX "-Xgc:"
+/* OpenJ9 lets the options that begin with "-Xgc:" share that, as in "-Xgc:scvTenureAge=2,tlhInitialSize=4k",
+ * and likewise "-Xtgc:". Removes either from the front of `text`. */
+bool option_take_group_prefix(struct text *text);
 
 struct option_name {
     const struct option_declaration *option; /* NULL when there is no such option */
     const char *implied_value;               /* of a spelling such as "-Xnoloa", or NULL */
+    bool takes_rotation;                     /* "-Xverbosegclog:NAME,FILES,CYCLES" */
 };
 
 /* Removes "key", "--key" or an OpenJ9 spelling from the front of `text`, if that names an option. */

@@ -34,6 +34,34 @@ enum tracking_choice {
     TRACK_NEVER,
 };
 
+enum tgc_choice {
+    TGC_DEFAULT,
+    TGC_BRIEF,
+    TGC_VERBOSE,
+};
+
+/* After which collections fragmentation is estimated. */
+enum estimate_choice {
+    ESTIMATE_DEFAULT,
+    ESTIMATE_ALL,
+    ESTIMATE_GLOBAL,
+    ESTIMATE_LOCAL,
+    ESTIMATE_OFF,
+};
+
+/* Who runs the commands of "lucidgc ctl". */
+enum control_choice {
+    CONTROL_DEFAULT,
+    CONTROL_ALLOCATION,
+    CONTROL_THREAD,
+    CONTROL_OFF,
+};
+
+/* Eight chunks, each a few times its metadata. */
+enum {
+    SMALLEST_JFR_BYTES = 256 << 10
+};
+
 /* Far beyond what marking can use, so a larger number is a slip. */
 enum {
     MOST_GC_THREADS = 1024
@@ -49,7 +77,6 @@ struct options {
     unsigned gc_threads; /* markers, the collecting thread included */
     bool verify;
     bool poison;
-    char log_path[PATH_MAX]; /* "-" is standard error */
 
     size_t min_heap_bytes;
     unsigned gc_time_ratio;
@@ -75,6 +102,21 @@ struct options {
     enum tracking_choice continuations;
     unsigned unload_after;
     unsigned excessive_ratio;
+
+    /* The recorder's. */
+    size_t jfr_max_bytes;
+    unsigned verbose_gc_files;
+    unsigned verbose_gc_cycles;
+    enum tgc_choice tgc_level;
+    enum estimate_choice fragmentation_estimate;
+    enum switch_choice allocation_statistics;
+    enum control_choice control;
+    /* "-" is standard error. file_name.h says what else a name can hold. */
+    char jfr_path[PATH_MAX];
+    char verbose_gc_path[PATH_MAX];
+    char tgc_path[PATH_MAX];
+
+    char log_path[PATH_MAX];
 };
 
 /* Why a text was refused: one line, without the program's name or a newline. */
@@ -90,6 +132,8 @@ bool options_check(const struct options *options, struct options_error *error);
 
 /* The key of the first option whose value differs between the two, or NULL. */
 const char *options_first_difference(const struct options *one, const struct options *other);
+
+void options_copy_recording(struct options *to, const struct options *from);
 
 /* Reads a size such as "4096", "512m", "2G", "2GiB" or "1.5 GB". */
 bool options_parse_size(const char *text, size_t *bytes);

@@ -125,6 +125,8 @@ bool options_parse(struct options *options, const char *text, struct options_err
         if (name.implied_value ? !option_set(options, name.option, text_of(name.implied_value), '\0', error)
                                : !take_value(options, name.option, &rest, error))
             return false;
+        if (name.takes_rotation && !option_take_rotation(options, &rest, error))
+            return false;
         previous = name.option;
     }
 }

@@ -15,7 +15,7 @@ enum option_kind {
 };
 
 struct option_declaration {
-    char key[20];
+    char key[24];
     enum option_kind kind;
     unsigned offset;  /* of its field in struct options */
     unsigned minimum; /* of a size or a count */
@@ -24,6 +24,7 @@ struct option_declaration {
      * name, so that a new option cannot change what a list means. */
     bool is_reserved;
     bool is_for_precise_objects;
+    bool is_for_recording;
     char help[58];
 };
 

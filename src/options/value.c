@@ -21,7 +21,7 @@ static bool advise_size(const struct option_declaration *option, struct options_
     if (option->maximum)
         return refuse_further(error, "; try a size from %s to %s", size_name(option->minimum).text,
                               size_name(option->maximum).text);
-    if (option->is_for_precise_objects)
+    if (option->is_for_precise_objects || option->is_for_recording)
         return refuse_further(error, "; try a size of %s or more", size_name(option->minimum).text);
     return refuse_further(error, "; try 512m or 2g");
 }
@@ -39,7 +39,9 @@ static bool advise(const struct option_declaration *option, struct options_error
     case OPTION_OPTIONAL_SWITCH:
         return refuse_further(error, "; try on or off");
     case OPTION_FILE:
-        return refuse_further(error, "; try a file name, or - for standard error");
+        return refuse_further(
+            error, "; try a file name%s",
+            option->offset == offsetof(struct options, jfr_path) ? "" : ", or - for standard error");
     }
     return false;
 }
@@ -165,4 +167,20 @@ bool option_set(struct options *options, const struct option_declaration *option
         return true;
     refuse_text(error, option->key, value, "%s", fault);
     return advise(option, error);
+}
+
+bool option_take_rotation(struct options *options, struct text *rest, struct options_error *error)
+{
+    const struct option_declaration *option = option_table;
+    while (option->offset != offsetof(struct options, verbose_gc_files))
+        option++;
+    for (const struct option_declaration *last = option + 1; option <= last; option++) {
+        struct text after = *rest;
+        if (!text_take_character(&after, ',') || !character_is_digit(text_first(after)))
+            break;
+        if (!option_set(options, option, text_take_while(&after, character_is_digit), '\0', error))
+            return false;
+        *rest = after;
+    }
+    return true;
 }

@@ -10,3 +10,7 @@ bool option_set(struct options *options, const struct option_declaration *option
 
 /* Reads on, off, yes, no, true, false, 1 or 0. */
 bool switch_read(struct text word, bool *enabled);
+
+/* Sets the rotation from what follows the name in "-Xverbosegclog:NAME,FILES,CYCLES", and removes that from
+ * the front of `rest`. Either number may be missing. */
+bool option_take_rotation(struct options *options, struct text *rest, struct options_error *error);

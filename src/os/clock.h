@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #define NS_PER_MS UINT64_C(1000000)
@@ -23,4 +24,12 @@ static inline uint64_t os_now_ns(void)
 static inline uint64_t os_thread_cpu_ns(void)
 {
     return os_read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* The part of that which was spent in the kernel, as far as the kernel's sampling shows. */
+static inline uint64_t os_thread_system_ns(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return (uint64_t)usage.ru_stime.tv_sec * NS_PER_S + (uint64_t)usage.ru_stime.tv_usec * 1000;
 }

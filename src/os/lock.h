@@ -14,6 +14,11 @@
 bool os_wait(atomic_uint *word, unsigned expected, uint64_t timeout_ns);
 void os_wake(atomic_uint *word, int threads);
 
+static inline void os_sleep(uint64_t ns)
+{
+    os_wait(&(atomic_uint){0}, 0, ns);
+}
+
 static inline bool os_is_single_threaded(void)
 {
     return __libc_single_threaded;

@@ -6,25 +6,20 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Small, because callers may be on small stacks. */
-enum {
-    LINE_BYTES = 512
-};
-
 /* Raw system calls, because libc's are cancellation points. */
-bool os_read_lines(const char *path, bool (*visit)(char *line, void *context), void *context)
+bool os_read_pieces(const char *path, char end, bool (*visit)(char *piece, void *context), void *context)
 {
     long file = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
-    char input[LINE_BYTES] = "";
-    char line[LINE_BYTES];
+    char input[OS_LINE_BYTES] = "";
+    char line[OS_LINE_BYTES];
     size_t length = 0;
     for (bool more = true; more;) {
         long count = syscall(SYS_read, file, input, sizeof input);
         more = count > 0 || (count < 0 && errno == EINTR);
         for (long i = 0; i < count && more; i++) {
-            if (input[i] == '\n') {
+            if (input[i] == end) {
                 line[length] = '\0';
                 length = 0;
                 more = visit(line, context);
@@ -35,4 +30,9 @@ bool os_read_lines(const char *path, bool (*visit)(char *line, void *context), v
     }
     syscall(SYS_close, file);
     return true;
+}
+
+bool os_read_lines(const char *path, bool (*visit)(char *line, void *context), void *context)
+{
+    return os_read_pieces(path, '\n', visit, context);
 }

@@ -2,10 +2,13 @@
 
 #include "os/mappings.h"
 #include "os/memory.h"
+#include "os/reader.h"
 
 #include <errno.h>
 #include <sched.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -27,6 +30,29 @@ pid_t os_process_id(void)
 pid_t os_thread_id(void)
 {
     return gettid();
+}
+
+static bool keep_name(char *line, void *name)
+{
+    (void)snprintf(name, OS_THREAD_NAME_BYTES, "%s", line);
+    return false;
+}
+
+void os_thread_name(pid_t id, char name[OS_THREAD_NAME_BYTES])
+{
+    char path[sizeof "/proc/self/task/-2147483648/comm"];
+    name[0] = '\0';
+    if (id == os_thread_id()) {
+        prctl(PR_GET_NAME, name);
+        return;
+    }
+    (void)snprintf(path, sizeof path, "/proc/self/task/%d/comm", id);
+    os_read_lines(path, keep_name, name);
+}
+
+const char *os_program_name(void)
+{
+    return program_invocation_short_name;
 }
 
 static bool ask_libc_for_stack(struct os_thread *thread)

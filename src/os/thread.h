@@ -25,6 +25,16 @@ struct os_thread {
 
 pid_t os_process_id(void);
 pid_t os_thread_id(void);
+
+enum {
+    OS_THREAD_NAME_BYTES = 16
+};
+
+/* Of a thread of this process; empty if it cannot be had. */
+void os_thread_name(pid_t id, char name[OS_THREAD_NAME_BYTES]);
+/* As the program was started, without its folder. */
+const char *os_program_name(void);
+
 void os_describe_this_thread(struct os_thread *thread);
 
 bool os_stack_contains(struct os_thread *thread, const char *address);

@@ -1,6 +1,7 @@
 #include "policy/allocate.h"
 
 #include "heap/large.h"
+#include "heap/tally.h"
 #include "os/clock.h"
 #include "policy/collector.h"
 #include "policy/sampling.h"
@@ -9,6 +10,7 @@
 #include "trace/world.h"
 
 #include <errno.h>
+#include <lucidgc/objects.h>
 
 /* The lock's holder may be waiting for something that this thread holds, most likely the loader's list.
  * After so long without the end of a pause, the thread grows the heap without the lock. */
@@ -28,6 +30,28 @@ ALWAYS_INLINE void *take_cells(struct mutator *self, const struct request *reque
     return allocator_refill(&self->allocator, request->kind, size_class_of(request->bytes));
 }
 
+static bool is_list(const struct request *request)
+{
+    return request->batch && request->bytes <= LARGEST_SMALL_BYTES;
+}
+
+static NOINLINE void tally_request(const struct request *request, void **objects)
+{
+    size_t count = 1;
+    for (; is_list(request) && *objects; objects = *objects)
+        count++;
+    tally_objects_locking(request->bytes > LARGEST_SMALL_BYTES ? TALLY_LARGE : TALLY_SMALL,
+                          request->object_bytes, count);
+}
+
+ALWAYS_INLINE void *take_and_tally(struct mutator *self, const struct request *request)
+{
+    void *objects = take_cells(self, request);
+    if (UNLIKELY(request->object_bytes >= LGC_LEAST_PROFILED_BYTES && tally) && objects)
+        tally_request(request, objects);
+    return objects;
+}
+
 ALWAYS_INLINE bool try_by(struct mutator *self, const struct request *request,
                           void *(*attempt)(struct mutator *self, const struct request *request))
 {
@@ -39,7 +63,7 @@ ALWAYS_INLINE bool try_by(struct mutator *self, const struct request *request,
 
 static bool try_request(struct mutator *self, const struct request *request)
 {
-    return request->attempt ? try_by(self, request, request->attempt) : try_by(self, request, take_cells);
+    return request->attempt ? try_by(self, request, request->attempt) : try_by(self, request, take_and_tally);
 }
 
 static size_t room_for(const struct request *request)
@@ -101,10 +125,25 @@ struct claim {
     bool met;
 };
 
-static void claim_first(void *context)
+static bool claim_first(void *context)
 {
     struct claim *claim = context;
     claim->met = try_request(claim->self, claim->request) || grow_and_try(claim->self, claim->request);
+    return claim->met;
+}
+
+/* For a request that waits until finalizers have run. */
+static bool look_for_room(void *context)
+{
+    const struct request *request = context;
+    if (blocks_are_allowed(blocks_for(room_for(request))) ||
+        large_area.free_blocks >= blocks_for(room_for(request)))
+        return true;
+    if (request->attempt)
+        return request->object_bytes <= LGC_LARGEST_INLINE_BYTES &&
+               heap.partial_free_bytes >= request->object_bytes;
+    return request->bytes <= LARGEST_SMALL_BYTES &&
+           heap.supplies[request->kind][size_class_of(request->bytes)].first_partial_block;
 }
 
 bool allocate_after_cycle(struct mutator *self, const struct request *request, struct cycle_order order)
@@ -127,7 +166,9 @@ static bool make_room(struct mutator *self, const struct request *request, size_
         return true;
     bool due = !cycles && cycle_is_due(request);
     *met = !due && grow_and_try(self, request);
-    struct cycle_order order = {.cause = CAUSE_ALLOCATION, .reason = due ? "budget spent" : "heap full"};
+    struct cycle_order order = {.cause = CAUSE_ALLOCATION,
+                                .reason = due ? "budget spent" : "heap full",
+                                .request_bytes = request->object_bytes};
     if (!*met && cycles && is_outrun(request))
         *met = allocate_after_cycle(self, request, order);
     if (*met)
@@ -139,6 +180,8 @@ static bool make_room(struct mutator *self, const struct request *request, size_
         *met = allocate_after_cycle(self, request, order);
     } else {
         order.should_abandon = due ? collector.should_abandon : NULL;
+        order.first_claim = look_for_room;
+        order.context = (void *)request;
         collector_run_cycle(order);
     }
     return true;
@@ -169,8 +212,7 @@ static void collect_under_stress(struct mutator *self)
 
 static void report_objects(struct mutator *self, const struct request *request)
 {
-    bool is_list = request->batch && request->bytes <= LARGEST_SMALL_BYTES;
-    for (void **object = *request->result; object; object = is_list ? *object : NULL)
+    for (void **object = *request->result; object; object = is_list(request) ? *object : NULL)
         sampling_note(self, (void *const *)&object, 0, span_of(object)->cell_bytes);
 }
 
@@ -181,9 +223,10 @@ static void *allocate_slowly(void *context)
     int saved_errno = errno;
     if (atomic_load(&collector.owes_finalizers))
         collector_after_cycle();
+    collector_listen_for_doorbell();
     if (collector.collect_every_bytes)
         collect_under_stress(self);
-    bool met = (request->bytes <= sizing_max_bytes() && try_by(self, request, take_cells)) ||
+    bool met = (request->bytes <= sizing_max_bytes() && try_by(self, request, take_and_tally)) ||
                allocate_in_full_heap(self, request);
     if (!met) {
         *request->result = NULL;
@@ -199,7 +242,7 @@ static void *allocate_slowly(void *context)
 bool allocate(struct mutator *self, const struct request *request)
 {
     if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !allocate_has_chores(self) &&
-               try_by(self, request, take_cells)))
+               try_by(self, request, take_and_tally)))
         return true;
     return mutator_run_unblocked(self, allocate_slowly, (void *)request) != NULL;
 }

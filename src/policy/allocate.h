@@ -13,6 +13,7 @@ struct request {
     void **result;
     /* Instead of the bins, for precise objects. `bytes` is then the room that it needs in the heap. */
     void *(*attempt)(struct mutator *self, const struct request *request);
+    size_t object_bytes; /* as the program sees it */
 };
 
 /* Stores NULL and returns false if memory has run out. May run finalizers. */
@@ -31,7 +32,7 @@ void allocate_review_chores(void);
 ALWAYS_INLINE bool allocate_has_chores(struct mutator *self)
 {
     return collector.watches_allocation || mutator_is_blocked(self) ||
-           atomic_load_explicit(&collector.owes_finalizers, memory_order_relaxed);
+           atomic_load_explicit(&collector.owes_finalizers, memory_order_relaxed) || heap_doorbell_has_rung();
 }
 
 /* The usual case of allocate, for a thread whose bin is empty. NULL if it takes more than a refill. */

@@ -10,11 +10,12 @@ struct cycle;
 struct cycle_order {
     enum cycle_cause cause;
     const char *reason;
+    size_t request_bytes; /* of the allocation that needs it */
     bool is_requested;    /* through the management interface */
     enum cycle_type type; /* a wish, which the policy may overrule */
     int (*should_abandon)(void);
-    /* Runs after sweeping, before any other thread can allocate. */
-    void (*first_claim)(void *context);
+    /* Runs after sweeping, before any other thread can allocate. Says whether the request has room. */
+    bool (*first_claim)(void *context);
     void *context;
 };
 
@@ -51,6 +52,8 @@ struct collector {
     void (*refresh)(void);
     /* Runs after a cycle, with no lock held. */
     void (*run_finalizers)(void);
+    /* For a running thread that has heard the doorbell, and holds no lock. A safepoint. */
+    void (*answer_doorbell)(void);
 
     bool busy; /* in a cycle or a fork, or the program has stopped the world */
     uint64_t last_cycle_id;
@@ -110,6 +113,12 @@ static inline bool cause_is_explicit(enum cycle_cause cause)
 static inline bool cause_releases(enum cycle_cause cause)
 {
     return cause == CAUSE_RELEASE || cause == CAUSE_IDLE || cause == CAUSE_CHECKPOINT;
+}
+
+static inline void collector_listen_for_doorbell(void)
+{
+    if (UNLIKELY(heap_doorbell_has_rung()) && !collector_lock_depth)
+        collector.answer_doorbell();
 }
 
 /* After a cycle, once the lock is released. */

@@ -18,10 +18,13 @@ void cycle_begin(struct cycle *cycle, uint64_t id)
                                           .cause = cycle->order.cause,
                                           .reason = cycle->order.reason,
                                           .start_ns = events_now_ns(),
-                                          .before = heap_summary(),
-                                          .after = heap_summary(),
+                                          .is_requested = cycle->order.is_requested ||
+                                                          cause_is_explicit(cycle->order.cause) ||
+                                                          cause_releases(cycle->order.cause),
+                                          .request_bytes = cycle->order.request_bytes,
                                           .markers = 1};
     cycle->start_cpu_ns = os_thread_cpu_ns();
+    cycle->start_system_ns = events_want_system_time ? os_thread_system_ns() : 0;
     ledger_open(&cycle->record);
     emit(cycle, EVENT_CYCLE_START, cycle->record.start_ns);
 }
@@ -29,6 +32,9 @@ void cycle_begin(struct cycle *cycle, uint64_t id)
 void cycle_end(struct cycle *cycle)
 {
     cycle->record.main_cpu_ns = os_thread_cpu_ns() - cycle->start_cpu_ns;
+    if (events_want_system_time)
+        cycle->record.system_cpu_ns +=
+            min_size(excess(os_thread_system_ns(), cycle->start_system_ns), cycle->record.main_cpu_ns);
     cycle->record.end_ns = events_now_ns();
     ledger_enter(&cycle->record);
     emit(cycle, EVENT_CYCLE_END, cycle->record.end_ns);
@@ -48,8 +54,11 @@ void cycle_end_phase(struct cycle *cycle, enum phase phase)
 {
     uint64_t now_ns = events_now_ns();
     cycle->record.phase_ns[phase] += now_ns - cycle->phase_start_ns;
-    events_emit(
-        (struct event){.type = EVENT_PHASE_END, .time_ns = now_ns, .cycle = &cycle->record, .phase = phase});
+    events_emit((struct event){.type = EVENT_PHASE_END,
+                               .time_ns = now_ns,
+                               .duration_ns = now_ns - cycle->phase_start_ns,
+                               .cycle = &cycle->record,
+                               .phase = phase});
 }
 
 struct pause {
@@ -63,7 +72,7 @@ static void run_stopped(void *context)
     cycle_begin_phase(pause->cycle, PHASE_STOP);
     world_stop();
     cycle_end_phase(pause->cycle, PHASE_STOP);
-    ledger_note_stop();
+    ledger_note_stop(&pause->cycle->record);
     pause->steps(pause->cycle);
     cycle_begin_phase(pause->cycle, PHASE_RESUME);
     world_resume();
@@ -80,7 +89,7 @@ static void run_frozen(void *pause)
 void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle))
 {
     struct cycle_record *record = &cycle->record;
-    uint64_t start_ns = events_now_ns();
+    uint64_t start_ns = record->last_pause_start_ns = events_now_ns();
     emit(cycle, EVENT_PAUSE_START, start_ns);
     /* A thread that stops of its own accord is not in the loader, and static data is then no root. */
     if (world.cooperative) {
@@ -93,5 +102,6 @@ void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle))
     record->total_pause_ns += pause_ns;
     if (pause_ns > record->longest_pause_ns)
         record->longest_pause_ns = pause_ns;
-    emit(cycle, EVENT_PAUSE_END, start_ns + pause_ns);
+    events_emit((struct event){
+        .type = EVENT_PAUSE_END, .time_ns = start_ns + pause_ns, .duration_ns = pause_ns, .cycle = record});
 }

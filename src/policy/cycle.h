@@ -14,6 +14,7 @@ struct cycle {
     size_t kept_bytes;      /* of young objects that a scavenge has had to leave where they are */
     uint64_t phase_start_ns;
     uint64_t start_cpu_ns;
+    uint64_t start_system_ns;
 };
 
 void cycle_begin(struct cycle *cycle, uint64_t id);

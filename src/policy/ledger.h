@@ -20,10 +20,12 @@ struct ledger {
 
 INTERNAL struct ledger ledger;
 
-/* The moments of a cycle, in order: it begins, the world has stopped, the heap is as the cycle leaves it,
- * the record is complete, and the listeners have heard of that. */
-void ledger_open(const struct cycle_record *cycle);
-void ledger_note_stop(void);
-void ledger_note_collected(const struct cycle_record *cycle);
+/* The moments of a cycle, in order: it begins, the world has stopped, the threads have given up their
+ * unused memory, the heap is as the cycle leaves it, the record is complete, and the listeners have heard of
+ * that. */
+void ledger_open(struct cycle_record *cycle);
+void ledger_note_stop(struct cycle_record *cycle);
+void ledger_note_collecting(struct cycle_record *cycle);
+void ledger_note_collected(struct cycle_record *cycle);
 void ledger_enter(const struct cycle_record *cycle);
 void ledger_close(void);

@@ -133,12 +133,12 @@ static void set_capacity(size_t bytes)
     blocks_set_capacity(min_size(bytes, sizing_max_bytes()) / BLOCK_BYTES);
     block_counts.most_resident = min_size(sizing_max_bytes(), sizing_soft_max_bytes()) / BLOCK_BYTES;
     block_counts.most_usable = sizing_max_bytes() / BLOCK_BYTES;
-    bool changed = block_counts.capacity != history.announced_blocks;
+    struct resize_record resize = {history.announced_blocks * BLOCK_BYTES, heap_summary()};
     history.announced_blocks = block_counts.capacity;
     history.has_shrunk |= block_counts.capacity < old_blocks;
     heap_unlock();
-    if (changed)
-        events_emit((struct event){.type = EVENT_HEAP_RESIZED, .heap = heap_summary()});
+    if (resize.heap.capacity_bytes != resize.old_bytes)
+        events_emit((struct event){.type = EVENT_HEAP_RESIZED, .resize = resize});
 }
 
 /* The rest of a huge page is in memory anyway, but the soft maximum comes first. */

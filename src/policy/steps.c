@@ -80,14 +80,16 @@ bool step_mark_heap(struct cycle *cycle)
 void step_process_weak(struct cycle *cycle)
 {
     cycle_begin_phase(cycle, PHASE_WEAK);
+    size_t *cleared = cycle->record.cleared_references;
     if (finalizers_have_dead()) {
-        links_clear_dead(&short_links, false);
+        cleared[REFERENCE_WEAK] = links_clear_dead(&short_links, false);
         cycle->marker->scanned_bytes = 0;
         finalizers_process(cycle->marker);
+        cleared[REFERENCE_FINAL] = finalizers.newly_ready;
         cycle->lingering_bytes = cycle->marker->scanned_bytes;
     }
-    links_clear_dead(&short_links, true);
-    links_clear_dead(&long_links, true);
+    cleared[REFERENCE_WEAK] += links_clear_dead(&short_links, true);
+    cleared[REFERENCE_PHANTOM] = links_clear_dead(&long_links, true);
     toggles_forget_dead();
     if (collector.verify)
         verify_after_marking();
@@ -125,11 +127,12 @@ void step_resize(struct cycle *cycle)
 
 void step_reopen(struct cycle *cycle)
 {
-    cycle->record.after = heap_summary();
     cycle->record.live_objects = cycle->survivors.objects;
+    cycle->record.scanned_objects = cycle->survivors.objects - cycle->survivors.pointer_free_objects;
+    cycle->record.scanned_bytes = cycle->survivors.scanned_bytes;
     ledger_note_collected(&cycle->record);
     if (cycle->order.first_claim)
-        cycle->order.first_claim(cycle->order.context);
+        cycle->record.request_is_met = cycle->order.first_claim(cycle->order.context);
 }
 
 void step_begin_sweep(struct cycle *cycle)
@@ -142,7 +145,7 @@ void step_begin_sweep(struct cycle *cycle)
         allocator_report(&mutator->allocator);
     }
     heap_unlock();
-    cycle->record.before = heap_summary();
+    ledger_note_collecting(&cycle->record);
     cycle->survivors = heap_begin_sweep(cycle->order.cause == CAUSE_AGGRESSIVE);
     if (collector.verify)
         verify_after_sweeping();

@@ -48,6 +48,7 @@ void team_review(struct cycle *cycle)
     team.rest_cycles = useful ? 0 : (unsigned)min_size(team.rest_cycles + 1, LONGEST_REST_CYCLES);
     cycle->record.markers += work.helpers;
     cycle->record.worker_cpu_ns += work.cpu_ns;
+    cycle->record.system_cpu_ns += min_size(work.system_ns, work.cpu_ns);
 }
 
 void team_note_global_work(size_t work_bytes)

@@ -1,5 +1,6 @@
 #include "trace/helpers.h"
 
+#include "events/events.h"
 #include "os/clock.h"
 #include "os/lock.h"
 #include "os/memory.h"
@@ -15,6 +16,7 @@ static struct {
     atomic_uint took_part;
     atomic_size_t steps;
     _Atomic uint64_t cpu_ns;
+    _Atomic uint64_t system_ns;
     _Atomic pid_t last_to_end;
 } helpers = {.round = 1};
 
@@ -26,12 +28,16 @@ static void *help(void *memory)
     current_marker = marker;
     unsigned counted_round = 0;
     uint64_t counted_cpu_ns = 0;
+    uint64_t counted_system_ns = 0;
     for (bool busy = false; worklist_await_as_helper(marker, busy, IDLE_LIFETIME_NS); busy = true) {
         marker->steps = 0;
         helpers_drain(marker);
         uint64_t cpu_ns = os_thread_cpu_ns();
         atomic_fetch_add(&helpers.cpu_ns, cpu_ns - counted_cpu_ns);
         counted_cpu_ns = cpu_ns;
+        uint64_t system_ns = events_want_system_time ? os_thread_system_ns() : counted_system_ns;
+        atomic_fetch_add(&helpers.system_ns, system_ns - counted_system_ns);
+        counted_system_ns = system_ns;
         atomic_fetch_add(&helpers.steps, marker->steps);
         if (counted_round != atomic_load(&helpers.round))
             atomic_fetch_add(&helpers.took_part, 1);
@@ -79,7 +85,7 @@ struct helpers_work helpers_take_work(void)
 {
     atomic_fetch_add(&helpers.round, 1);
     return (struct helpers_work){atomic_exchange(&helpers.took_part, 0), atomic_exchange(&helpers.steps, 0),
-                                 atomic_exchange(&helpers.cpu_ns, 0)};
+                                 atomic_exchange(&helpers.cpu_ns, 0), atomic_exchange(&helpers.system_ns, 0)};
 }
 
 void helpers_reset_after_fork(void)

@@ -18,6 +18,7 @@ struct helpers_work {
     unsigned helpers;
     size_t steps;
     uint64_t cpu_ns;
+    uint64_t system_ns; /* if events_want_system_time */
 };
 
 /* What they have done since the last call. */

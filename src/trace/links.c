@@ -26,20 +26,24 @@ enum link_result links_move(struct address_map *links, void **word, void **new_w
     return address_map_find(links, word) ? LINK_EXISTS : LINK_MISSING;
 }
 
-void links_clear_dead(struct address_map *links, bool final)
+size_t links_clear_dead(struct address_map *links, bool final)
 {
     struct link *all = links->entries.data;
     uint32_t kept = 0;
+    size_t cleared = 0;
     for (uint32_t i = 0; i < links->count; i++) {
         void **word = all[i].entry.key;
         if (final && is_unreached(word))
             continue;
-        if (is_unreached(all[i].target))
+        if (is_unreached(all[i].target)) {
             *word = NULL;
-        else
+            cleared++;
+        } else {
             all[kept++] = all[i];
+        }
     }
     address_map_truncate(links, kept);
     if (final)
         address_map_reindex(links);
+    return cleared;
 }

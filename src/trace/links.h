@@ -23,5 +23,6 @@ enum link_result links_add(struct address_map *links, void **word, const void *t
 enum link_result links_move(struct address_map *links, void **word, void **new_word);
 
 /* After marking. Clears and forgets the links whose target is unreached. If `final`, marking is over
- * for good and links inside unreached objects are forgotten too; a last call must say so. */
-void links_clear_dead(struct address_map *links, bool final);
+ * for good and links inside unreached objects are forgotten too; a last call must say so. Returns how many it
+ * has cleared. */
+size_t links_clear_dead(struct address_map *links, bool final);

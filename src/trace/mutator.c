@@ -11,6 +11,7 @@ THREAD_LOCAL struct mutator *current_mutator;
 THREAD_LOCAL unsigned collector_lock_depth;
 
 static pthread_key_t exit_key;
+static uint64_t last_serial;
 
 static void *wait_for_lock(void *lock)
 {
@@ -68,6 +69,7 @@ struct mutator *mutator_attach(void)
 
     collector_lock();
     world_forget_thread(self->thread.id);
+    self->serial = ++last_serial;
     self->next = world.mutators;
     if (self->next)
         self->next->previous = self;
@@ -91,6 +93,7 @@ void mutator_detach(void)
     /* A thread that has ended has left them behind, and waiting for the lock is a safepoint. */
     self->inlined.frames = NULL;
     collector_lock();
+    events_emit((struct event){.type = EVENT_THREAD_ENDING});
     current_mutator = NULL;
     SIGNAL_FENCE();
     mutator_discard(self);

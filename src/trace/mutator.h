@@ -38,6 +38,7 @@ struct mutator {
     char **announced_stack_end;
     char *stack_end;
     size_t bytes_at_last_cycle;
+    uint64_t serial; /* unlike the system's ID, never used again */
     struct os_thread thread;
     struct mutator *next, *previous;
 };
@@ -80,6 +81,14 @@ static inline bool collector_lock_briefly(void)
         return false;
     collector_lock_depth++;
     return true;
+}
+
+/* For a thread that does not hold it. */
+static inline bool collector_lock_if_free(void)
+{
+    bool is_free = lock_try(&world.lock);
+    collector_lock_depth += is_free;
+    return is_free;
 }
 
 ALWAYS_INLINE void collector_unlock(void)

@@ -1,6 +1,8 @@
 /* Starting the collector for precise objects, and this door's part in the management interface. */
 #include "api/management.h"
+#include "api/recorder.h"
 #include "heap/precise/cards.h"
+#include "heap/precise/gaps.h"
 #include "heap/precise/nursery.h"
 #include "policy/precise/allocate.h"
 #include "policy/precise/steps.h"
@@ -134,6 +136,8 @@ static void set_up_door(const lgc_setup *setup)
     mixed.least_gap_bytes = precise_options.min_buffer_bytes;
     mixed.waste_bytes = precise_options.buffer_waste_bytes;
     mixed.needs_room_to_compact = collector.policy->collect && precise_options.compact != COMPACT_NEVER;
+    mixed.has_nursery = collector.policy->scavenge != NULL;
+    gap_keeper = &mixed_gap_keeper;
     precise_allocation_init();
     if (!trace_init() || !add_own_types())
         os_fatal("cannot start: out of memory");
@@ -161,6 +165,7 @@ static bool start(const lgc_setup *setup, lgc_error *error)
         return false;
     set_up_door(setup);
     __atomic_store_n(&has_started, true, __ATOMIC_RELEASE);
+    recorder_begin("precise");
     return true;
 }
 

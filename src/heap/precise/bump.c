@@ -1,5 +1,8 @@
 #include "heap/precise/bump.h"
 
+#include "heap/precise/gaps.h"
+#include "heap/tally.h"
+
 enum {
     /* Up to this size an object takes the next gap that fits. Searching on its behalf would cost more. */
     SMALL_BYTES = 256,
@@ -21,6 +24,12 @@ static bool extend_tenured(void)
 
 struct source tenured_source = {.free_bytes = &heap.partial_free_bytes, .extend = extend_tenured};
 
+static void count_gaps(const struct source *source, const struct span *span, int sign)
+{
+    if (UNLIKELY(kept_gaps) && source == &tenured_source)
+        gaps_count_span(kept_gaps, span, sign);
+}
+
 void source_offer(struct source *source, struct span *span, bool at_front)
 {
     uint32_t block = (uint32_t)span_block(span);
@@ -33,6 +42,7 @@ void source_offer(struct source *source, struct span *span, bool at_front)
         source->last_block = block;
     source->count++;
     *source->free_bytes += mixed_free_bytes(span);
+    count_gaps(source, span, 1);
 }
 
 void source_clear(struct source *source)
@@ -40,11 +50,8 @@ void source_clear(struct source *source)
     source->first_block = source->last_block = 0;
     source->count = 0;
     *source->free_bytes = 0;
-}
-
-static size_t least_gap_bytes(void)
-{
-    return mixed.uses_every_gap ? LGC_SMALLEST_BYTES : mixed.least_gap_bytes;
+    if (kept_gaps && source == &tenured_source)
+        gaps_clear(kept_gaps);
 }
 
 static size_t small_bytes(void)
@@ -76,7 +83,7 @@ static bool advance(struct bump *bump, const struct source *source, size_t bytes
     struct span *span = bump->span;
     char *span_end = span_start(span) + MIXED_SPAN_BYTES;
     size_t skipped_bytes = 0;
-    bytes = max_size(bytes, least_gap_bytes());
+    bytes = max_size(bytes, mixed_least_gap_bytes());
     for (char *gap = span_start(span) + span->frontier; skipped_bytes + bytes <= mixed_free_bytes(span);) {
         char *survivor = span->has_marks ? next_marked_object(gap, span_end) : NULL;
         char *end = survivor ?: span_end;
@@ -107,7 +114,7 @@ static void release_span(struct bump *bump, struct source *source, bool may_serv
 {
     struct span *span = bump->span;
     bump->span = NULL;
-    if (!may_serve_others || mixed_free_bytes(span) < least_gap_bytes()) {
+    if (!may_serve_others || mixed_free_bytes(span) < mixed_least_gap_bytes()) {
         note_skipped(source, mixed_free_bytes(span));
         return;
     }
@@ -122,11 +129,13 @@ static void take_first(struct bump *bump, struct source *source, size_t wanted_b
 {
     struct span *span = &space.spans[source->first_block];
     size_t bytes = mixed_free_bytes(span);
-    if (!span->has_marks && wanted_bytes + least_gap_bytes() <= bytes) {
+    count_gaps(source, span, -1);
+    if (!span->has_marks && wanted_bytes + mixed_least_gap_bytes() <= bytes) {
         bytes = wanted_bytes;
         bump->cursor = span_start(span) + span->frontier;
         bump->end = bump->cursor + bytes;
         pass_frontier(span, span->frontier + bytes, bytes);
+        count_gaps(source, span, 1);
     } else {
         source->first_block = span->next_block;
         source->count--;
@@ -159,6 +168,27 @@ static bool refill(struct bump *bump, struct source *source, size_t bytes, size_
     }
 }
 
+static NOINLINE void tally_refill(const struct bump *bump, size_t bytes)
+{
+    size_t buffer_bytes = (size_t)(bump->end - bump->cursor);
+    heap_lock();
+    if (tally)
+        tally_buffer(buffer_bytes);
+    if (tally && bytes < LGC_LEAST_PROFILED_BYTES)
+        tally->small.sampled_bytes[bytes / SMALL_SIZE_STEP_BYTES] += buffer_bytes;
+    heap_unlock();
+}
+
+static bool refill_and_take(struct bump *bump, struct source *source, size_t bytes, size_t wanted_bytes,
+                            char **start)
+{
+    if (!refill(bump, source, bytes, wanted_bytes))
+        return false;
+    if (UNLIKELY(tally) && source == &tenured_source)
+        tally_refill(bump, bytes);
+    return bump_take(bump, bytes, start);
+}
+
 char *bumper_take_slowly(struct bumper *bumper, struct source *source, size_t bytes, size_t wanted_bytes)
 {
     struct bump *main = &bumper->main;
@@ -170,7 +200,7 @@ char *bumper_take_slowly(struct bumper *bumper, struct source *source, size_t by
     char *start;
     for (size_t i = 0; i < sizeof bumps / sizeof *bumps; i++)
         if (bump_take(bumps[i], bytes, &start) ||
-            (refill(bumps[i], source, bytes, wanted_bytes) && bump_take(bumps[i], bytes, &start)))
+            refill_and_take(bumps[i], source, bytes, wanted_bytes, &start))
             return start;
     return NULL;
 }

@@ -7,6 +7,7 @@
 
 #include "heap/heap.h"
 #include "heap/precise/object.h"
+#include "heap/tally.h"
 #include "os/cpu.h"
 
 enum {
@@ -51,11 +52,12 @@ static inline char *next_marked_object(const char *from, const char *end)
               *(object) = next_marked_object(span_start(span), object##_end);                                \
          (object); (object) = next_marked_object((object) + GRANULE_BYTES, object##_end))
 
-/* Guarded by the heap lock. The first three are fixed at start-up. */
+/* Guarded by the heap lock. The first four are fixed at start-up. */
 struct mixed {
     size_t least_gap_bytes;
     size_t waste_bytes;
     bool needs_room_to_compact;
+    bool has_nursery;
 
     bool uses_every_gap; /* until the next sweep */
     bool may_grow;       /* the collector is at work, and raises the capacity as it needs */
@@ -88,6 +90,27 @@ static inline void mixed_set_generation(const struct span *span, enum generation
 static inline enum generation mixed_generation(const struct span *span)
 {
     return space.generations[span_block(span)];
+}
+
+/* Whether the statistics want to hear of it when an object with this header enters the tenured space. */
+static inline bool mixed_tallies_promotion(uint64_t header)
+{
+    return UNLIKELY(tally) && (header & HEADER_SIZE) >= LGC_LEAST_PROFILED_BYTES && mixed.has_nursery &&
+           !(header & HEADER_OLD);
+}
+
+/* For an object that stays where it is while its span becomes tenured. */
+static inline void mixed_make_old(char *object)
+{
+    uint64_t header = *header_of(object);
+    if (mixed_tallies_promotion(header))
+        tally_objects(TALLY_SMALL, header & HEADER_SIZE, 1);
+    *header_of(object) = (header & ~(uint64_t)(HEADER_KEPT | HEADER_STAYS)) | HEADER_OLD;
+}
+
+static inline size_t mixed_least_gap_bytes(void)
+{
+    return mixed.uses_every_gap ? LGC_SMALLEST_BYTES : mixed.least_gap_bytes;
 }
 
 static inline size_t mixed_free_bytes(const struct span *span)

@@ -43,24 +43,24 @@ static void add_to_eden(struct span *span)
     source_offer(&eden_source, span, false);
 }
 
-static bool add_to_survivors(struct span *span)
+static void add_to_survivors(struct span *span)
 {
-    if (!span)
-        return false;
     append(&nursery.survivor, span);
     heap.survivor.total_bytes += MIXED_SPAN_BYTES;
     if (span->frontier)
         heap.survivor.free_bytes += mixed_free_bytes(span);
     else
         source_offer(&survivor_source, span, true);
-    return true;
 }
 
 static bool extend_survivors(void)
 {
-    return heap.survivor.total_bytes < nursery.size.most_survivor_bytes &&
-           heap_nursery_bytes() + MIXED_SPAN_BYTES <= nursery.size.most_total_bytes &&
-           add_to_survivors(mixed_take_span(BLOCK_YOUNG));
+    bool may_grow = heap.survivor.total_bytes < nursery.size.most_survivor_bytes &&
+                    heap_nursery_bytes() + MIXED_SPAN_BYTES <= nursery.size.most_total_bytes;
+    struct span *span = may_grow ? mixed_take_span(BLOCK_YOUNG) : NULL;
+    if (span)
+        add_to_survivors(span);
+    return span != NULL;
 }
 
 struct source eden_source = {.free_bytes = &heap.eden.free_bytes};
@@ -111,7 +111,7 @@ static void tenure_in_place(struct span *span)
 {
     /* Any of them may refer to young objects. */
     FOR_EACH_MARKED_OBJECT (object, span) {
-        *header_of(object) |= HEADER_OLD;
+        mixed_make_old(object);
         cards_dirty(object, header_footprint(*header_of(object)));
     }
     mixed_set_generation(span, BLOCK_TENURED);
@@ -191,8 +191,8 @@ void nursery_fill(struct nursery_size size)
         add_to_eden(span);
     while (nursery.occupied.count)
         add_to_eden(take_first(&nursery.occupied));
-    while (heap_nursery_bytes() < size.total_bytes && add_to_survivors(take_empty_span()))
-        continue;
+    while (heap_nursery_bytes() < size.total_bytes && (span = take_empty_span()))
+        add_to_survivors(span);
     while (nursery.empty.count)
         mixed_give_span(take_first(&nursery.empty));
     mixed_hold_back_room();

@@ -49,6 +49,8 @@ void *off_heap_allocate(size_t bytes)
     if (added) {
         count_blocks(blocks);
         heap.taken_bytes += blocks * BLOCK_BYTES;
+        heap.large_bytes += round_up(bytes, GRANULE_BYTES);
+        heap_count_allocation(round_up(bytes, GRANULE_BYTES));
         /* The free blocks whose share of the capacity it has taken must not stay in memory too. */
         blocks_release_down_to(block_counts.capacity);
     }

@@ -32,7 +32,7 @@ static void sweep_mixed(struct span *span, struct survivors *survivors)
     }
     if (mixed_generation(span) != BLOCK_TENURED) {
         FOR_EACH_MARKED_OBJECT (object, span)
-            *header_of(object) = (*header_of(object) & ~(uint64_t)(HEADER_KEPT | HEADER_STAYS)) | HEADER_OLD;
+            mixed_make_old(object);
         mixed_set_generation(span, BLOCK_TENURED);
     }
     survivors->objects += objects;
@@ -44,6 +44,7 @@ static void sweep_mixed(struct span *span, struct survivors *survivors)
 static void count_large(struct survivors *survivors, size_t bytes, bool has_references)
 {
     survivors->objects++;
+    survivors->pointer_free_objects += !has_references;
     survivors->spans++;
     *(has_references ? &survivors->scanned_bytes : &survivors->pointer_free_bytes) += bytes;
 }

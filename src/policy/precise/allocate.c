@@ -14,6 +14,9 @@
 
 #include <errno.h>
 
+/* Little enough for those who watch, and much more than a buffer. */
+#define UNREPORTED_BYTES (256 * KIB)
+
 enum {
     /* Of the cycles that collect-every causes, where there is a nursery. */
     STRESS_CYCLES_PER_GLOBAL = 8
@@ -94,6 +97,7 @@ static bool allocate_in_full_nursery(struct precise_thread *self, struct request
         met = allocate_after_cycle(&self->mutator, request,
                                    (struct cycle_order){.cause = CAUSE_ALLOCATION,
                                                         .reason = "nursery full",
+                                                        .request_bytes = request->object_bytes,
                                                         .type = CYCLE_SCAVENGE});
     collector_unlock();
     return met || allocate_in_full_heap(&self->mutator, request);
@@ -108,7 +112,8 @@ static bool obtain(struct precise_thread *self)
         return true;
     struct request request = {.bytes = is_small ? MIXED_SPAN_BYTES : off_heap_footprint(self->wanted_bytes),
                               .result = &self->newborn,
-                              .attempt = is_small ? take_from_buffer : take_large};
+                              .attempt = is_small ? take_from_buffer : take_large,
+                              .object_bytes = self->wanted_bytes};
     int saved_errno = errno;
     bool met = is_small && collector.policy->scavenge ? allocate_in_full_nursery(self, &request)
                                                       : allocate_in_full_heap(&self->mutator, &request);
@@ -150,6 +155,21 @@ static void *fail(struct precise_thread *self, lgc_type type, size_t bytes)
     return NULL;
 }
 
+static void count_newborn(struct precise_thread *self, size_t bytes)
+{
+    bool is_large = bytes > LGC_LARGEST_INLINE_BYTES;
+    self->mutator.allocator.own_bytes += bytes;
+    /* The heap has counted it, in granules. */
+    self->reported_bytes += is_large ? round_up(bytes, GRANULE_BYTES) : 0;
+    if (UNLIKELY(self->mutator.allocator.own_bytes >= self->reported_bytes + UNREPORTED_BYTES))
+        thread_report_allocation(self);
+    if (UNLIKELY(tally) && bytes >= LGC_LEAST_PROFILED_BYTES)
+        tally_objects_locking(is_large                                        ? TALLY_LARGE
+                              : generation_of(self->newborn) == BLOCK_TENURED ? TALLY_SMALL
+                                                                              : TALLY_NURSERY,
+                              bytes, 1);
+}
+
 void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
 {
     struct mutator *mutator = &self->mutator;
@@ -160,12 +180,13 @@ void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
     self->wanted_type = type;
     self->wanted_bytes = size;
     mutator_poll(mutator);
+    collector_listen_for_doorbell();
     if (UNLIKELY(collector.collect_every_bytes) && stress_room_bytes(self) < size)
         collect_under_stress(self);
     if (UNLIKELY(!obtain(self)))
         return fail(self, type, bytes);
     self->wanted_bytes = 0;
-    mutator->allocator.own_bytes += size;
+    count_newborn(self, size);
     if (UNLIKELY(collector.watches_allocation)) {
         sampling_note(mutator, &self->newborn, self->wanted_type, size);
         thresholds_watch_usage();
@@ -175,6 +196,7 @@ void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
     if (UNLIKELY(*header_of(object) & HEADER_OLD) && card_rules.are_kept &&
         type_has_values(type_find(lgc_type_of(object))))
         cards_dirty(object, size);
+    mutator->inlined.largest_inline_bytes = tally ? LGC_ALWAYS_INLINE_BYTES : LGC_LARGEST_INLINE_BYTES;
     thread_open_inline_path(self, inline_room_bytes(self));
     return object;
 }

@@ -34,8 +34,9 @@ static void let_collector_take(bool may_grow, bool may_use_all)
     heap_unlock();
 }
 
-static void set_up_trace(const struct cycle *cycle)
+static void set_up_trace(struct cycle *cycle)
 {
+    trace.cleared_references = cycle->record.cleared_references;
     trace.is_global = cycle->order.type == CYCLE_GLOBAL;
     trace.moves = !threads_forbid_moving();
     trace.tenure_age = trace.is_global ? 0 : collector.tenure_threshold;
@@ -44,12 +45,24 @@ static void set_up_trace(const struct cycle *cycle)
                         (trace.is_global && ledger.global.last.after.used_bytes > sizing_soft_max_bytes());
 }
 
+static void record_moves(struct cycle_record *record, struct trace_totals totals)
+{
+    for (size_t age = 1; age < AGE_COUNT; age++) {
+        record->bytes_by_age[age] = totals.copied_bytes[age - 1];
+        record->copied_bytes += totals.copied_bytes[age - 1];
+    }
+    record->copied_objects = totals.copied_objects;
+    record->promoted_bytes = totals.tenured_bytes;
+    record->promoted_objects = totals.tenured_objects;
+    record->ran_out_of_room = trace.ran_out_of_room;
+}
+
 void precise_step_trace(struct cycle *cycle)
 {
     set_up_trace(cycle);
     enum phase phase = trace.is_global ? PHASE_MARK : PHASE_COPY;
     cycle->marker->steps = 0;
-    cycle->record.before = heap_summary();
+    ledger_note_collecting(&cycle->record);
     if (trace.is_global)
         compaction_review_gaps(cycle);
     let_collector_take(true, trace.is_global);
@@ -63,9 +76,7 @@ void precise_step_trace(struct cycle *cycle)
     cycle_end_phase(cycle, phase);
     cycle_begin_phase(cycle, PHASE_WEAK);
     trace_weak();
-    struct trace_totals totals = trace_finish();
-    cycle->record.copied_bytes = totals.copied_bytes;
-    cycle->record.promoted_bytes = totals.tenured_bytes;
+    record_moves(&cycle->record, trace_finish());
     let_collector_take(false, false);
     cycle_end_phase(cycle, PHASE_WEAK);
 }

@@ -31,9 +31,11 @@ ALWAYS_INLINE bool claim_for_copy(struct tracer *tracer, char *object, uint64_t 
         return false;
     }
     if (stays_young) {
-        tracer->copied_bytes += bytes;
+        tracer->moved.copied_bytes[header_age(*header)] += bytes;
+        tracer->moved.copied_objects++;
     } else {
-        tracer->promoted_bytes += bytes;
+        tracer->moved.tenured_bytes += bytes;
+        tracer->moved.tenured_objects++;
         *mark_of(copy) = start_mark(copy, bytes) | (is_global ? START_REACHED : 0);
     }
     return true;

@@ -170,6 +170,7 @@ bool queues_revive_dead(struct tracer *leader)
         *each->queue->end = each;
         each->queue->end = &each->next;
         each->queue->has_arrivals = true;
+        trace.cleared_references[REFERENCE_FINAL]++;
     }
     if (dead)
         announce_arrivals();

@@ -121,9 +121,13 @@ void references_wake(struct tracer *leader, const char *object)
 
 static void decide(struct tracer *leader, struct reference **list)
 {
-    for (struct reference *reference; (reference = pop(list));)
-        if (!try_to_keep(leader, reference))
-            *reference = (struct reference){.header = reference->header, .link = REFERENCE_CLEARED};
+    for (struct reference *reference; (reference = pop(list));) {
+        if (try_to_keep(leader, reference))
+            continue;
+        bool is_soft = header_type(reference->header) == LGC_TYPE_SOFT;
+        trace.cleared_references[is_soft ? REFERENCE_SOFT : REFERENCE_WEAK]++;
+        *reference = (struct reference){.header = reference->header, .link = REFERENCE_CLEARED};
+    }
 }
 
 void references_finish(struct tracer *leader)

@@ -5,9 +5,19 @@
 
 struct source *birth_source = &tenured_source;
 
+void thread_report_allocation(struct precise_thread *thread)
+{
+    size_t bytes = excess(thread->mutator.allocator.own_bytes, thread->reported_bytes);
+    thread->reported_bytes += bytes;
+    heap_lock();
+    heap_count_allocation(bytes);
+    heap_unlock();
+}
+
 void thread_retire_buffers(struct precise_thread *thread)
 {
     thread_close_inline_path(thread);
+    thread_report_allocation(thread);
     bumper_retire(&thread->bumper, birth_source);
     bumper_retire(&thread->tenured_bumper, &tenured_source);
 }

@@ -14,6 +14,7 @@ struct precise_thread {
     struct bumper tenured_bumper; /* for when a nursery has no room at all */
     size_t buffer_bytes;          /* of its next buffer */
     size_t bytes_at_last_stress;
+    size_t reported_bytes; /* how much of its own allocation the heap's count has */
     /* The object that it is trying to get; no bytes if there is none. And a root for it, once it has. */
     lgc_type wanted_type;
     size_t wanted_bytes;
@@ -63,6 +64,8 @@ static inline void thread_open_inline_path(struct precise_thread *thread, size_t
     thread->mutator.inlined.cursor = thread->mutator.counted_cursor = main->cursor;
     thread->mutator.inlined.limit = main->cursor + min_size((size_t)(main->end - main->cursor), most_bytes);
 }
+
+void thread_report_allocation(struct precise_thread *thread);
 
 /* Gives up its buffers. */
 void thread_retire_buffers(struct precise_thread *thread);

@@ -164,9 +164,12 @@ struct trace_totals trace_finish(void)
     for (struct tracer *tracer = tracers.leader; tracer; tracer = tracer->next) {
         bumper_retire(&tracer->survivor, &survivor_source);
         bumper_retire(&tracer->tenured, &tenured_source);
-        totals.copied_bytes += tracer->copied_bytes;
-        totals.tenured_bytes += tracer->promoted_bytes;
-        tracer->copied_bytes = tracer->promoted_bytes = 0;
+        for (size_t age = 0; age < AGE_COUNT; age++)
+            totals.copied_bytes[age] += tracer->moved.copied_bytes[age];
+        totals.copied_objects += tracer->moved.copied_objects;
+        totals.tenured_bytes += tracer->moved.tenured_bytes;
+        totals.tenured_objects += tracer->moved.tenured_objects;
+        tracer->moved = (struct trace_totals){0};
     }
     if (trace.is_global && card_rules.are_kept)
         cards_take_dirty(NULL, NULL);

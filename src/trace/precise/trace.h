@@ -11,10 +11,4 @@ bool trace_init(void);
 void trace_roots(struct marker *leader);
 void trace_closure(bool with_helpers);
 void trace_weak(void);
-
-struct trace_totals {
-    size_t copied_bytes;
-    size_t tenured_bytes; /* copied into tenured spans */
-};
-
 struct trace_totals trace_finish(void);

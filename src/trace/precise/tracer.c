@@ -86,8 +86,11 @@ static bool evacuate(struct tracer *tracer, char *object, char **survivor)
             *(uint64_t *)(copy + own_bytes) = address_hash(object);
         *survivor = copy;
         if (claim_for_copy(tracer, object, &header, copy, bytes, bytes > own_bytes ? HEADER_HASH_STORED : 0,
-                           stays_young, trace.is_global, trace.is_parallel))
+                           stays_young, trace.is_global, trace.is_parallel)) {
+            if (!stays_young && mixed_tallies_promotion(header))
+                tally_objects_locking(TALLY_SMALL, own_bytes, 1);
             return true;
+        }
     } else if (claim(object, &header, header | HEADER_KEPT, trace.is_parallel)) {
         cell_set_mark(span_of(object), object, START_REACHED | start_mark(object, header_footprint(header)));
         return true;

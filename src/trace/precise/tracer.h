@@ -25,6 +25,8 @@ struct trace {
     bool is_parallel;
     bool watches_keys; /* ephemerons are waiting for them */
 
+    size_t *cleared_references; /* the cycle's counts, which it adds to */
+
     bool ran_out_of_room;
     bool has_dropped; /* some objects have HEADER_DROPPED, or some cards are dirty again */
 };
@@ -44,6 +46,13 @@ struct edge {
     uintptr_t value;
 };
 
+struct trace_totals {
+    size_t copied_bytes[AGE_COUNT]; /* within the nursery, by the age that they had */
+    size_t copied_objects;
+    size_t tenured_bytes; /* copied into tenured spans */
+    size_t tenured_objects;
+};
+
 /* One thread's part in it. Its marker's stack holds objects that have been reached and not scanned. */
 struct tracer {
     lgc_visitor visitor;
@@ -55,8 +64,7 @@ struct tracer {
     bool saw_young;            /* among the values that its visitor has been shown */
     char *off_heap_object;     /* the last that a card has led it to */
     struct reference *references;
-    size_t copied_bytes;
-    size_t promoted_bytes; /* or compacted */
+    struct trace_totals moved;
     struct tracer *next;
     /* They are still to be followed. Their targets are being fetched. */
     size_t edge_count;

@@ -1,0 +1,121 @@
+/* The commands of "lucidgc ctl". */
+#include "api/control.h"
+#include "api/management.h"
+#include "api/recorder.h"
+#include "options/size.h"
+#include "policy/ledger.h"
+#include "policy/sizing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static PRINTF_LIKE(3) bool reply(struct live_command *command, bool is_done, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(command->reply, sizeof command->reply, format, arguments);
+    va_end(arguments);
+    return is_done;
+}
+
+/* Whoever asks is the operator, so explicit-gc does not count. Finalizers are left to the program's threads.
+ */
+static bool collect(struct live_command *command)
+{
+    if (!collector.policy->collect)
+        return reply(command, false, "the policy %s never collects", collector.policy->name);
+    if (!collector_can_collect())
+        return reply(command, false, "the program has disabled collection for now");
+    bool borrows = !current_mutator;
+    if (borrows && !mutator_attach())
+        return reply(command, false, "out of memory");
+    collector_run_cycle(
+        (struct cycle_order){.cause = CAUSE_EXPLICIT, .reason = "lucidgc ctl", .is_requested = true});
+    atomic_store(&collector.owes_finalizers, true);
+    if (borrows)
+        mutator_detach();
+    const struct cycle_record *cycle = &ledger.global.last;
+    return reply(command, true, "cycle %lu: used %zuK -> %zuK, heap %zuK, pause %lu.%03lu ms", cycle->id,
+                 cycle->before.used_bytes / KIB, cycle->after.used_bytes / KIB,
+                 cycle->after.capacity_bytes / KIB, cycle->total_pause_ns / NS_PER_MS,
+                 cycle->total_pause_ns % NS_PER_MS / 1000);
+}
+
+static bool set_softmx(struct live_command *command)
+{
+    lgc_error error;
+    if (!lgc_set_softmx(command->number, &error))
+        return reply(command, false, "%s", error.message);
+    if (!sizing_rules.soft_max_bytes)
+        return reply(command, true, "softmx is off");
+    return reply(command, true, "softmx is %s, and the heap has %zuK",
+                 size_name(sizing_rules.soft_max_bytes).text, heap_summary().capacity_bytes / KIB);
+}
+
+static bool list_settings(struct live_command *command)
+{
+    lgc_config config;
+    management_describe_config(&config);
+    size_t used = 0;
+    for (size_t index = 0; lgc_setting_key(index) && used < sizeof command->reply; index++) {
+        lgc_setting setting;
+        memcpy(&setting, (const char *)&config + index * sizeof setting, sizeof setting);
+        char number[sizeof "18446744073709551615"];
+        (void)snprintf(number, sizeof number, "%lu", setting.number);
+        if (setting.state != LGC_SETTING_ABSENT)
+            used += (size_t)snprintf(command->reply + used, sizeof command->reply - used, "%s=%s\n",
+                                     lgc_setting_key(index), setting.text ?: number);
+    }
+    return true;
+}
+
+static bool start_jfr(struct live_command *command)
+{
+    if (outputs_path(LGC_OUTPUT_JFR))
+        return reply(command, false, "it is already recording to %s; stop that first",
+                     outputs_path(LGC_OUTPUT_JFR));
+    size_t limit_bytes = command->number;
+    if (limit_bytes && limit_bytes < SMALLEST_JFR_BYTES)
+        return reply(command, false, "the size limit must be at least %s",
+                     size_name(SMALLEST_JFR_BYTES).text);
+    /* The client can still write to the page. */
+    char *name = os_map(PATH_MAX);
+    if (!name)
+        return reply(command, false, "out of memory");
+    memcpy(name, command->text, PATH_MAX - 1);
+    lgc_error error;
+    bool has_started =
+        recorder_start_file(LGC_OUTPUT_JFR, (struct output_order){name, limit_bytes, true}, &error);
+    os_unmap(name, PATH_MAX);
+    return has_started
+               ? reply(command, true, "recording to %s", outputs_path(LGC_OUTPUT_JFR) ?: "a lost file")
+               : reply(command, false, "%s", error.message);
+}
+
+static bool stop_jfr(struct live_command *command)
+{
+    if (!outputs_has(LGC_OUTPUT_JFR))
+        return reply(command, false, "it is not recording");
+    reply(command, true, "finished %s", outputs_path(LGC_OUTPUT_JFR) ?: "recording; there is no file");
+    recorder_stop_file(LGC_OUTPUT_JFR);
+    return true;
+}
+
+bool command_run(struct live_command *command)
+{
+    collector_refresh();
+    switch (command->code) {
+    case LIVE_COLLECT:
+        return collect(command);
+    case LIVE_SET_SOFTMX:
+        return set_softmx(command);
+    case LIVE_CONFIG:
+        return list_settings(command);
+    case LIVE_START_JFR:
+        return start_jfr(command);
+    case LIVE_STOP_JFR:
+        return stop_jfr(command);
+    default:
+        return reply(command, false, "lucidgc %s does not know this command", LUCIDGC_VERSION);
+    }
+}

@@ -1,0 +1,144 @@
+#include "api/control.h"
+
+#include "api/management.h"
+#include "observe/live.h"
+#include "os/shared_memory.h"
+#include "trace/world.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The program's own threads are the safer place for a cycle, so they get this long to answer first. */
+#define THREAD_PATIENCE_NS (10 * NS_PER_MS)
+/* A page that has been made anew has another futex. */
+#define THREAD_NAP_NS (1 * NS_PER_S)
+
+static struct {
+    bool has_page;
+    atomic_bool wants_thread;
+    atomic_uint thread_id; /* 1 while it is starting; changed only with the collector lock */
+} control;
+
+static struct live_command *take_oldest_command(void)
+{
+    struct live_command *oldest = NULL;
+    for (struct live_command *each = live_page->commands; each < live_page->commands + LIVE_COMMAND_SLOTS;
+         each++)
+        if (atomic_load(&each->state) == LIVE_QUEUED && (!oldest || each->ticket < oldest->ticket))
+            oldest = each;
+    return oldest && atomic_compare_exchange_strong(&oldest->state, &(unsigned){LIVE_QUEUED}, LIVE_RUNNING)
+               ? oldest
+               : NULL;
+}
+
+/* With the collector lock held. */
+static void serve(void)
+{
+    atomic_store(heap_settings.doorbell, 0);
+    live_publish();
+    /* The slots' pages come into being only once there has been a client. */
+    if (!live_page || !__atomic_load_n(&live_page->last_ticket, __ATOMIC_RELAXED))
+        return;
+    for (int served = 0; served < LIVE_COMMAND_SLOTS; served++) {
+        struct live_command *command = take_oldest_command();
+        if (!command)
+            continue;
+        bool is_done = command_run(command);
+        live_publish();
+        unsigned running = LIVE_RUNNING;
+        atomic_compare_exchange_strong(&command->state, &running, is_done ? LIVE_DONE : LIVE_FAILED);
+        os_shared_wake(&command->state);
+    }
+}
+
+/* The doorbell goes on ringing while the lock is taken, so there is no need to wait for it. */
+static void answer_doorbell(void)
+{
+    if (!collector_lock_if_free())
+        return;
+    int saved_errno = errno;
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    serve();
+    pthread_setcancelstate(cancel_state, NULL);
+    errno = saved_errno;
+    collector_unlock();
+}
+
+static void *stand_by(void *unused)
+{
+    collector_lock();
+    atomic_store(&control.thread_id, (unsigned)os_thread_id());
+    while (atomic_load(&control.wants_thread)) {
+        atomic_uint *doorbell = heap_settings.doorbell;
+        collector_unlock();
+        if (atomic_load(&control.wants_thread))
+            os_shared_wait(doorbell, 0, THREAD_NAP_NS);
+        if (atomic_load(doorbell))
+            os_sleep(THREAD_PATIENCE_NS);
+        collector_lock();
+        if (atomic_load(doorbell))
+            serve();
+        else
+            live_publish();
+    }
+    atomic_store(&control.thread_id, 0);
+    collector_unlock();
+    return unused;
+}
+
+void control_dismiss_thread(void)
+{
+    atomic_store(&control.wants_thread, false);
+    live_figures.has_control_thread = false;
+    if (!atomic_load(&control.thread_id))
+        return;
+    atomic_store(heap_settings.doorbell, 1);
+    os_shared_wake(heap_settings.doorbell);
+}
+
+void control_await_dismissed_thread(void)
+{
+    pid_t id = 0;
+    for (unsigned seen; !atomic_load(&control.wants_thread) && (seen = atomic_load(&control.thread_id));) {
+        id = (pid_t)seen;
+        os_sleep(NS_PER_MS);
+    }
+    if (id > 1 && !atomic_load(&control.thread_id))
+        os_await_thread_end(id);
+}
+
+static void start_thread(void)
+{
+    atomic_store(&control.wants_thread, true);
+    if (!atomic_load(&control.thread_id) && os_start_helper(stand_by, NULL, "lucidgc-control"))
+        atomic_store(&control.thread_id, 1);
+    live_figures.has_control_thread = atomic_load(&control.thread_id) != 0;
+    if (!live_figures.has_control_thread)
+        os_print(OS_STANDARD_ERROR,
+                 "lucidgc: cannot start the control thread; commands wait for an allocation\n");
+}
+
+void control_review(void)
+{
+    enum control_choice choice = engine.options.control;
+    collector.answer_doorbell = answer_doorbell;
+    if (choice == CONTROL_THREAD)
+        start_thread();
+    else
+        control_dismiss_thread();
+    if (choice == CONTROL_OFF && control.has_page)
+        live_close();
+    else if (choice != CONTROL_OFF && !control.has_page)
+        live_open();
+    control.has_page = choice != CONTROL_OFF;
+}
+
+void control_after_fork_in_child(void)
+{
+    atomic_store(&control.thread_id, 0);
+    if (atomic_load(&control.wants_thread))
+        start_thread();
+    if (control.has_page)
+        live_open();
+}

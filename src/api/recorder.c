@@ -1,0 +1,202 @@
+#include "api/recorder.h"
+
+#include "api/control.h"
+#include "api/management.h"
+#include "heap/pools.h"
+#include "observe/live.h"
+#include "observe/statistics.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* At exit, for a lock that another thread holds. The files are readable as they are. */
+#define EXIT_PATIENCE_NS (1 * NS_PER_S)
+
+_Static_assert((int)MOST_POOLS <= MOST_DESCRIBED_POOLS, "every pool has a place");
+
+static bool has_begun;
+
+static void describe(struct description *description)
+{
+    management_describe_config(&description->config);
+    description->door = live_figures.door;
+    description->heap_base = space.base;
+    description->pool_count = pools.count;
+    for (unsigned index = 0; index < pools.count; index++) {
+        description->pools[index].name = pools.entries[index].name;
+        description->pools[index].parts = pools.entries[index].parts;
+    }
+}
+
+static enum statistics_level wanted_statistics(void)
+{
+    enum switch_choice choice = engine.options.allocation_statistics;
+    if (outputs_has(LGC_OUTPUT_TGC) || choice == SWITCH_ON)
+        return STATISTICS_COMPLETE;
+    return outputs_has(LGC_OUTPUT_JFR) && choice != SWITCH_OFF ? STATISTICS_OCCASIONAL : STATISTICS_OFF;
+}
+
+static void review_statistics(void)
+{
+    static enum statistics_level level;
+    events_want_system_time = outputs_has(LGC_OUTPUT_JFR) || outputs_has(LGC_OUTPUT_VERBOSE_GC);
+    if (!has_begun || level == wanted_statistics() ||
+        !statistics_set_level(wanted_statistics(), &engine.options))
+        return;
+    level = wanted_statistics();
+    FOR_EACH_MUTATOR (mutator)
+        __atomic_store_n(&mutator->inlined.largest_inline_bytes, 0, __ATOMIC_RELAXED);
+    door_review_settings();
+}
+
+void recorder_review(void)
+{
+    review_statistics();
+    control_review();
+}
+
+bool recorder_start_file(lgc_output which, struct output_order order, lgc_error *error)
+{
+    static const char keys[OUTPUT_COUNT][sizeof "verbose-gc"] = {"jfr", "verbose-gc", "tgc"};
+    int saved_errno = errno;
+    int fault = outputs_start(which, order);
+    errno = saved_errno;
+    review_statistics();
+    if (fault == ESPIPE)
+        return refuse_call(error, "cannot write the jfr file \"%.300s\": it must be a regular file",
+                           order.name);
+    return !fault || refuse_call(error, "cannot write the %s file \"%.300s\": %s", keys[which], order.name,
+                                 strerrordesc_np(fault));
+}
+
+static void report_last_round(void)
+{
+    if (outputs_has(LGC_OUTPUT_JFR) || outputs_has(LGC_OUTPUT_TGC))
+        statistics_report_so_far();
+}
+
+void recorder_stop_file(lgc_output which)
+{
+    int saved_errno = errno;
+    if (which != LGC_OUTPUT_VERBOSE_GC && outputs_has(which))
+        report_last_round();
+    outputs_stop(which);
+    errno = saved_errno;
+    review_statistics();
+}
+
+void recorder_close(void)
+{
+    int saved_errno = errno;
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++)
+        outputs_stop(which);
+    errno = saved_errno;
+}
+
+void recorder_stop_files(void)
+{
+    report_last_round();
+    recorder_close();
+    review_statistics();
+}
+
+/* As in OpenJ9, a level alone means standard error. */
+static const char *name_in(const struct options *options, lgc_output which)
+{
+    if (which == LGC_OUTPUT_TGC)
+        return !options->tgc_path[0] && options->tgc_level && !outputs_has(which) ? "-" : options->tgc_path;
+    return which == LGC_OUTPUT_JFR ? options->jfr_path : options->verbose_gc_path;
+}
+
+bool recorder_start_files(const struct options *options, bool is_explicit, lgc_error *error)
+{
+    bool has_started[OUTPUT_COUNT] = {0};
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++) {
+        struct output_order order = {name_in(options, which), 0, is_explicit};
+        if (!order.name[0])
+            continue;
+        /* In the middle of a run, stopping a program would be the greater harm. */
+        bool may_fail = !has_begun && outputs_run_is_under_way();
+        has_started[which] = recorder_start_file(which, order, may_fail ? NULL : error);
+        if (has_started[which] || may_fail)
+            continue;
+        for (lgc_output earlier = 0; earlier < which; earlier++)
+            if (has_started[earlier])
+                recorder_stop_file(earlier);
+        return false;
+    }
+    return true;
+}
+
+bool recorder_open(lgc_error *error)
+{
+    outputs_init(&engine.options, describe);
+    return recorder_start_files(&engine.options, false, error);
+}
+
+static void set_name(char name[LIVE_NAME_BYTES], const char *text)
+{
+    strncpy(name, text, LIVE_NAME_BYTES - 1);
+}
+
+static void name_live_figures(const char *door)
+{
+    struct live_figures *figures = &live_figures;
+    figures->start_unix_ns = events_origin_unix_ns();
+    set_name(figures->version, LUCIDGC_VERSION);
+    set_name(figures->door, door);
+    set_name(figures->policy, collector.policy->name);
+    FOR_EACH_POOL (pool)
+        set_name(figures->pools[figures->pool_count++].name, pool->name);
+    for (int is_local = collector.policy->scavenge != NULL; is_local >= 0; is_local--) {
+        struct live_collector *shown = &figures->collectors[figures->collector_count++];
+        set_name(shown->name, management_collector_name(is_local));
+        shown->is_local = (uint64_t)is_local;
+    }
+}
+
+void recorder_begin(const char *door)
+{
+    int saved_errno = errno;
+    has_begun = true;
+    name_live_figures(door);
+    live_count_cycles();
+    outputs_introduce();
+    recorder_review();
+    errno = saved_errno;
+}
+
+void recorder_after_fork_in_child(void)
+{
+    int saved_errno = errno;
+    if (outputs_has_any())
+        outputs_leave_to_parent();
+    control_after_fork_in_child();
+    errno = saved_errno;
+}
+
+/* A signal handler that exits may have interrupted the holder of either lock. */
+static bool lock_at_exit(void)
+{
+    uint64_t end_ns = os_now_ns() + EXIT_PATIENCE_NS;
+    while (!collector_lock_briefly())
+        if (os_now_ns() > end_ns)
+            return false;
+    bool is_free = false;
+    while (!events_are_being_told() && !collector.busy && !is_free && os_now_ns() < end_ns)
+        is_free = lock_try(&heap.lock) || lock_wait(&heap.lock);
+    if (is_free)
+        lock_release(&heap.lock);
+    else
+        collector_unlock();
+    return is_free;
+}
+
+/* After the program's own handlers and destructors, which may still collect. */
+static __attribute__((destructor(101))) void finish_at_exit(void)
+{
+    if (outputs_has_any() && lock_at_exit()) {
+        recorder_stop_files();
+        collector_unlock();
+    }
+}

@@ -1,0 +1,22 @@
+/* The collector's records as JFR events. Each takes the key of the thread concerned where it needs one. */
+#pragma once
+
+#include "events/events.h"
+#include "formats/description.h"
+#include "formats/jfr_writer.h"
+
+/* The five configuration events, and the process. */
+void jfr_add_description(struct jfr_writer *writer, const struct description *description, uint64_t now_ns);
+
+/* The end of a pause, or of a phase. */
+void jfr_add_span(struct jfr_writer *writer, enum jfr_type type, const struct event *event, uint64_t thread,
+                  const char *name);
+
+/* All that is left to say of a cycle at its end. */
+void jfr_add_cycle(struct jfr_writer *writer, const struct description *description,
+                   const struct cycle_record *cycle, uint64_t thread);
+
+void jfr_add_mark(struct jfr_writer *writer, const struct event *event, uint64_t thread);
+
+/* For the three events that have a statistics_record. */
+void jfr_add_statistics(struct jfr_writer *writer, const struct event *event);

@@ -1,0 +1,196 @@
+#include "formats/jfr_writer.h"
+
+#include "os/symbols.h"
+#include "os/thread.h"
+
+#include <stdio.h>
+
+enum {
+    /* A type's number and a key make one word. */
+    TYPE_BITS = 7,
+    FEWEST_SLOTS = 512,
+    /* The kernel's IDs have at most so many bits. */
+    THREAD_ID_BITS = 22,
+    /* There are a few dozen such texts, all ours, and they are in every cycle's events. */
+    SHORT_KEY_BITS = 28,
+    LONG_KEY_BITS = 56,
+    LONGEST_SYMBOL_BYTES = 4096,
+    NATIVE_MODIFIER = 0x100,
+};
+
+#define MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * MULTIPLIER;
+    return hash ^ hash >> 29;
+}
+
+static uint64_t mix_text(uint64_t hash, const char *text)
+{
+    size_t bytes = strlen(text);
+    uint64_t word;
+    for (; bytes >= sizeof word; bytes -= sizeof word, text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 1; bytes; bytes--)
+        word = word << 8 | (uint8_t)*text++;
+    return mix(hash, word);
+}
+
+static uint64_t key_of(uint64_t hash, unsigned bits)
+{
+    return hash * MULTIPLIER >> (64 - bits) ?: 1;
+}
+
+static uint64_t *slot_for(const struct bytes *set, uint64_t entry)
+{
+    uint64_t *slots = set->memory.data;
+    size_t mask = set->count / sizeof *slots - 1;
+    size_t index = entry * MULTIPLIER >> 32 & mask;
+    while (slots[index] && slots[index] != entry)
+        index = (index + 1) & mask;
+    return &slots[index];
+}
+
+static bool enlarge(struct bytes *set)
+{
+    struct bytes larger = {0};
+    bytes_add_zeros(&larger, max_size(2 * set->count, FEWEST_SLOTS * sizeof(uint64_t)));
+    if (larger.has_failed)
+        return false;
+    const uint64_t *slots = set->memory.data;
+    for (size_t i = 0; i < set->count / sizeof *slots; i++)
+        if (slots[i])
+            *slot_for(&larger, slots[i]) = slots[i];
+    bytes_free(set);
+    *set = larger;
+    return true;
+}
+
+/* Whether the chunk lacks the constant. The caller then adds it. */
+static bool is_new(struct jfr_writer *writer, enum jfr_type type, uint64_t key)
+{
+    if (2 * writer->known_count >= writer->known.count / sizeof(uint64_t) && !enlarge(&writer->known))
+        return true;
+    uint64_t entry = key << TYPE_BITS | type;
+    uint64_t *slot = slot_for(&writer->known, entry);
+    if (*slot)
+        return false;
+    *slot = entry;
+    writer->known_count++;
+    return true;
+}
+
+/* A pool of one entry, whose value follows. */
+static struct bytes *begin_constant(struct jfr_writer *writer, enum jfr_type type, uint64_t key)
+{
+    writer->pool_count++;
+    JFR_ADD(&writer->pools, type, 1, key);
+    return &writer->pools;
+}
+
+static uint64_t text_key(struct jfr_writer *writer, enum jfr_type type, const char *text, unsigned bits)
+{
+    uint64_t key = key_of(mix_text(0, text), bits);
+    if (is_new(writer, type, key))
+        jfr_add_text(begin_constant(writer, type, key), text, LONGEST_SYMBOL_BYTES);
+    return key;
+}
+
+uint64_t jfr_text_key(struct jfr_writer *writer, enum jfr_type type, const char *text)
+{
+    return text ? text_key(writer, type, text, SHORT_KEY_BITS) : 0;
+}
+
+uint64_t jfr_thread_key(struct jfr_writer *writer, pid_t id, uint64_t serial)
+{
+    uint64_t key = serial << THREAD_ID_BITS | (uint64_t)id;
+    if (!is_new(writer, JFR_THREAD, key))
+        return key;
+    char name[OS_THREAD_NAME_BYTES];
+    os_thread_name(id, name);
+    /* Readers take threads with one Java ID for the same, and show the Java name. */
+    struct bytes *out = begin_constant(writer, JFR_THREAD, key);
+    jfr_add_text(out, name, sizeof name);
+    JFR_ADD(out, (uint64_t)id);
+    jfr_add_text(out, name, sizeof name);
+    JFR_ADD(out, serial ?: key << THREAD_ID_BITS, 0, false);
+    return key;
+}
+
+/* A module stands for a class. Views take those of a loader other than "bootstrap" for the application's. */
+static uint64_t module_key(struct jfr_writer *writer, const char *module)
+{
+    uint64_t loader = jfr_text_key(writer, JFR_SYMBOL, "native");
+    if (is_new(writer, JFR_CLASS_LOADER, loader))
+        JFR_ADD(begin_constant(writer, JFR_CLASS_LOADER, loader), 0, loader);
+    uint64_t key = text_key(writer, JFR_SYMBOL, module, LONG_KEY_BITS);
+    if (is_new(writer, JFR_CLASS, key))
+        JFR_ADD(begin_constant(writer, JFR_CLASS, key), loader, key, 0, 0, false);
+    return key;
+}
+
+static uint64_t method_key(struct jfr_writer *writer, uintptr_t address)
+{
+    char offset[sizeof "0x0123456789abcdef"];
+    struct os_symbol symbol = os_symbol_for(address);
+    if (!symbol.function)
+        (void)snprintf(offset, sizeof offset, "0x%zx", symbol.offset);
+    uint64_t module = module_key(writer, symbol.module);
+    uint64_t name = text_key(writer, JFR_SYMBOL, symbol.function ?: offset, LONG_KEY_BITS);
+    uint64_t descriptor = jfr_text_key(writer, JFR_SYMBOL, "()V");
+    uint64_t key = key_of(mix(mix(0, module), name), LONG_KEY_BITS);
+    if (is_new(writer, JFR_METHOD, key))
+        JFR_ADD(begin_constant(writer, JFR_METHOD, key), module, name, descriptor, NATIVE_MODIFIER, false);
+    return key;
+}
+
+uint64_t jfr_stack_key(struct jfr_writer *writer, const struct os_stack *stack)
+{
+    if (!stack->count)
+        return 0;
+    uint64_t hash = stack->is_truncated;
+    for (size_t i = 0; i < stack->count; i++)
+        hash = mix(hash, stack->frames[i]);
+    uint64_t key = key_of(hash, LONG_KEY_BITS);
+    if (!is_new(writer, JFR_STACK_TRACE, key))
+        return key;
+    uint64_t methods[OS_MOST_FRAMES];
+    for (size_t i = 0; i < stack->count; i++)
+        methods[i] = method_key(writer, stack->frames[i]);
+    uint64_t frame_type = jfr_text_key(writer, JFR_FRAME_TYPE, "Native");
+    struct bytes *out = begin_constant(writer, JFR_STACK_TRACE, key);
+    JFR_ADD(out, stack->is_truncated, stack->count);
+    for (size_t i = 0; i < stack->count; i++)
+        JFR_ADD(out, methods[i], UINT32_MAX, 0, frame_type);
+    return key;
+}
+
+void jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns)
+{
+    if (!writer->events.count && !writer->events.has_failed)
+        return;
+    struct jfr_batch batch = {&writer->events, &writer->pools, writer->pool_count, writer->batch_start_ns,
+                              now_ns};
+    int error = os_file_review(writer->file.file) ? jfr_file_add(&writer->file, &batch) : 0;
+    if (error)
+        os_file_warn(writer->file.file, strerrordesc_np(error), "events are lost for as long as that lasts");
+    if ((error || writer->file.needs_chunk) && writer->known_count) {
+        memset(writer->known.memory.data, 0, writer->known.count);
+        writer->known_count = 0;
+    }
+    bytes_clear(&writer->events);
+    bytes_clear(&writer->pools);
+    writer->pool_count = 0;
+    writer->batch_start_ns = now_ns;
+}
+
+void jfr_writer_release(struct jfr_writer *writer, bool is_own)
+{
+    jfr_file_release(&writer->file, is_own);
+    bytes_free(&writer->events);
+    bytes_free(&writer->pools);
+    bytes_free(&writer->known);
+}

@@ -1,0 +1,40 @@
+/* The recorder's files: starting, naming and finishing them. Everything needs the collector lock. */
+#pragma once
+
+#include "formats/description.h"
+#include "options/options.h"
+
+#include <lucidgc/recording.h>
+
+#define OUTPUT_COUNT (LGC_OUTPUT_TGC + 1)
+
+/* The options must stay where they are. */
+void outputs_init(const struct options *options, void (*describe)(struct description *description));
+
+struct output_order {
+    const char *name;
+    size_t limit_bytes; /* of a JFR file; 0 for the option's */
+    /* Asked for while running, so it replaces even what an earlier process of the same run has left. */
+    bool is_explicit;
+};
+
+/* Finishes the one before. Returns 0, or the error number and changes nothing. */
+int outputs_start(lgc_output which, struct output_order order);
+void outputs_stop(lgc_output which);
+
+/* Files that are started before this hear of no event until then. */
+void outputs_introduce(void);
+
+/* Whether the run's command has already found the options good, and has started this process or a forebear.
+ */
+bool outputs_run_is_under_way(void);
+
+/* In a forked child, which starts files of its own once it has something for them. */
+void outputs_leave_to_parent(void);
+
+/* NULL unless it is being written. */
+const char *outputs_path(lgc_output which);
+
+/* These two need no lock, and may then be out of date. */
+bool outputs_has(lgc_output which);
+bool outputs_has_any(void);

@@ -1,0 +1,25 @@
+/* The allocation statistics: when rounds end, and what is reported then. Everything needs the collector lock.
+ */
+#pragma once
+
+#include "options/options.h"
+
+#include <lucidgc/statistics.h>
+
+enum statistics_level {
+    STATISTICS_OFF,
+    /* After global collections, as often as costs next to nothing. */
+    STATISTICS_OCCASIONAL,
+    STATISTICS_COMPLETE,
+};
+
+/* False if there is no memory. The options must stay where they are. */
+bool statistics_set_level(enum statistics_level level, const struct options *options);
+
+/* Emits what there is to say of the round so far, for an output that is about to end. */
+void statistics_report_so_far(void);
+
+/* Each is valid until the next call or cycle, or NULL. */
+const lgc_allocation_profile *statistics_profile(lgc_area area, lgc_moment moment);
+const lgc_free_memory *statistics_free_memory(lgc_area area, lgc_moment moment);
+const lgc_fragmentation *statistics_fragmentation(lgc_moment moment);

@@ -1,0 +1,65 @@
+#include "os/descriptor.h"
+
+#include "os/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    /* Above the numbers that programs and shells pick, and below the usual limit of 1024. */
+    HIGH_NUMBER = 900,
+    /* Within the kernel's first table. Once there are threads, replacing that takes milliseconds. */
+    MODEST_NUMBER = 48,
+};
+
+static int move_up(int opened)
+{
+    const int numbers[] = {os_is_single_threaded() ? HIGH_NUMBER : MODEST_NUMBER, MODEST_NUMBER,
+                           STDERR_FILENO + 1};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        if (opened >= numbers[i])
+            return opened;
+        int moved = fcntl(opened, F_DUPFD_CLOEXEC, numbers[i]);
+        if (moved >= 0) {
+            syscall(SYS_close, opened);
+            return moved;
+        }
+    }
+    syscall(SYS_close, opened);
+    return -1;
+}
+
+int os_descriptor_adopt(struct os_descriptor *descriptor, long opened)
+{
+    *descriptor = (struct os_descriptor){0};
+    if (opened < 0)
+        return errno;
+    int number = move_up((int)opened);
+    struct stat status;
+    if (number < 0 || fstat(number, &status) != 0)
+        return EMFILE;
+    *descriptor = (struct os_descriptor){true, number, status.st_dev, status.st_ino};
+    return 0;
+}
+
+int os_descriptor_open(struct os_descriptor *descriptor, const char *path, int flags)
+{
+    return os_descriptor_adopt(
+        descriptor, syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666));
+}
+
+bool os_descriptor_is_ours(const struct os_descriptor *descriptor, struct stat *status)
+{
+    return descriptor->is_open && fstat(descriptor->number, status) == 0 &&
+           os_descriptor_describes(descriptor, status);
+}
+
+void os_descriptor_close(struct os_descriptor *descriptor)
+{
+    struct stat status;
+    if (os_descriptor_is_ours(descriptor, &status))
+        syscall(SYS_close, descriptor->number);
+    descriptor->is_open = false;
+}

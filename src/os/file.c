@@ -1,0 +1,156 @@
+#include "os/file.h"
+
+#include "os/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    HEAD_BYTES = 512
+};
+
+static bool is_standard_error(const struct os_file *file)
+{
+    return strcmp(file->path, "-") == 0;
+}
+
+static bool begins_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* These names may lead to a regular file, but it is one that the program or its caller has open. */
+static bool names_a_descriptor(const char *path)
+{
+    return begins_with(path, "/dev/std") || begins_with(path, "/dev/fd/") ||
+           begins_with(path, "/proc/self/fd/");
+}
+
+static bool head_contains(const struct os_file *file, const char *text)
+{
+    char head[HEAD_BYTES];
+    long bytes = syscall(SYS_pread64, file->descriptor.number, head, sizeof head, 0);
+    return bytes > 0 && memmem(head, (size_t)bytes, text, strlen(text));
+}
+
+/* Where the file system has no locks, the head is all that there is to go by. */
+static bool lock(const struct os_file *file)
+{
+    return flock(file->descriptor.number, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+/* Its owner may have put a successor in its place, and let go of it, since it was opened. */
+static bool is_at_its_path(const struct os_file *file)
+{
+    struct stat status;
+    return stat(file->path, &status) == 0 && os_descriptor_describes(&file->descriptor, &status);
+}
+
+bool os_file_is_stream(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 || names_a_descriptor(path) ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_if)
+{
+    file->bytes = 0;
+    file->is_stream = os_file_is_stream(file->path);
+    if (file->is_stream && use == OS_FILE_PATCHED)
+        return ESPIPE;
+    if (is_standard_error(file))
+        return 0;
+    file->flags = (file->is_stream ? O_WRONLY : O_RDWR) | (use == OS_FILE_APPENDED ? O_APPEND : 0);
+    int error = os_descriptor_open(&file->descriptor, file->path, file->flags | O_CREAT);
+    if (error || file->is_stream)
+        return error;
+    if (!lock(file) || !is_at_its_path(file) || (keep_if && head_contains(file, keep_if)))
+        error = EBUSY;
+    else
+        error = os_file_truncate(file, 0);
+    if (error)
+        os_file_close(file);
+    return error;
+}
+
+void os_file_warn(struct os_file *file, const char *fault, const char *consequence)
+{
+    if (!file->has_warned && !is_standard_error(file))
+        os_print(OS_STANDARD_ERROR, "lucidgc: %.700s: %s; %s\n", file->path, fault, consequence);
+    file->has_warned = true;
+}
+
+static bool give_up(struct os_file *file, const char *fault)
+{
+    os_file_warn(file, fault, "nothing more is written to it");
+    os_file_close(file);
+    return false;
+}
+
+/* The lock went with the descriptor, so another process may have taken the file since. */
+static bool reopen(struct os_file *file, struct stat *status)
+{
+    struct os_descriptor before = file->descriptor;
+    return os_descriptor_open(&file->descriptor, file->path, file->flags) == 0 &&
+           os_descriptor_is_ours(&file->descriptor, status) && os_descriptor_describes(&before, status) &&
+           (file->is_stream || (lock(file) && (uint64_t)status->st_size == file->bytes));
+}
+
+bool os_file_review(struct os_file *file)
+{
+    struct stat status;
+    if (!file->descriptor.is_open)
+        return is_standard_error(file);
+    if (!os_descriptor_is_ours(&file->descriptor, &status)) {
+        if (!reopen(file, &status))
+            return give_up(file, "the program has closed its descriptor, and it cannot be opened again");
+        os_file_warn(file, "the program has closed its descriptor", "it has been opened again");
+    }
+    if (file->is_stream)
+        return true;
+    if (!status.st_nlink)
+        return give_up(file, "it has been deleted");
+    if ((uint64_t)status.st_size != file->bytes && !(file->flags & O_APPEND))
+        return give_up(file, "something else has changed it");
+    file->bytes = (uint64_t)status.st_size;
+    return true;
+}
+
+static int finish_write(struct os_file *file, int error, uint64_t end)
+{
+    if (end > file->bytes && !error)
+        file->bytes = end;
+    else if (end > file->bytes && !file->is_stream)
+        os_file_truncate(file, file->bytes);
+    return error;
+}
+
+int os_file_write(struct os_file *file, uint64_t offset, const void *data, size_t bytes)
+{
+    return finish_write(file, os_write(file->descriptor.number, (int64_t)offset, data, bytes),
+                        offset + bytes);
+}
+
+int os_file_append(struct os_file *file, const void *data, size_t bytes)
+{
+    int number = is_standard_error(file) ? OS_STANDARD_ERROR : file->descriptor.number;
+    return finish_write(file, os_write(number, OS_AT_END, data, bytes), file->bytes + bytes);
+}
+
+int os_file_truncate(struct os_file *file, uint64_t bytes)
+{
+    if (ftruncate(file->descriptor.number, (off_t)bytes) != 0)
+        return errno;
+    file->bytes = bytes;
+    return 0;
+}
+
+void os_file_close(struct os_file *file)
+{
+    os_descriptor_close(&file->descriptor);
+}
