@@ -5,7 +5,9 @@
 
 #include "types.h"
 
-/* The frames that are pushed while a continuation runs belong to it. Everything here is optional. */
+/* The frames that are pushed while a continuation runs belong to it. While it is suspended, even by a switch
+ * without a jump, a store to their slots or to its conservative stack needs lgc_will_change on it.
+ * One without a machine stack keeps alive the one on whose stack it last ran. Everything here is optional. */
 typedef struct lgc_continuation_info {
     /* The machine stack that it runs on. */
     void *stack;
@@ -41,7 +43,8 @@ LGC_API lgc_thread *lgc_continuation_switch(lgc_thread *thread, void *continuati
                                             void *data);
 
 /* Says that it will not be resumed. If the calling thread is running it, that holds from the next switch.
- * The collector then never reads or releases its stack, which the runtime may free or use again. */
+ * The collector then never reads or releases its stack, which the runtime may free or use again.
+ * So first finish every other continuation that has frames on that stack, even if it is unreachable. */
 LGC_API void lgc_continuation_finish(lgc_thread *thread, void *continuation);
 
 /* What the thread is running; NULL on its own stack. */

@@ -17,7 +17,8 @@ typedef struct lgc_frame {
     size_t count; /* may be changed while the frame is pushed */
 } lgc_frame;
 
-/* The `count` words at `slots` must hold values at every safepoint, and take plain stores. */
+/* The `count` words at `slots` must hold values at every safepoint, and take plain stores,
+ * unless they belong to a suspended continuation; see continuations.h. */
 LGC_INLINE void lgc_frame_push(lgc_thread *thread, lgc_frame *frame, void *slots, size_t count)
 {
     frame->previous = thread->frames;

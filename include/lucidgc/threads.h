@@ -29,7 +29,8 @@ LGC_API lgc_thread *lgc_attach(unsigned flags);
 
 /* Detaches it and drops its frames. A safepoint.
  * A thread that ends is detached by itself. If it may reach a safepoint on the way, in a cleanup handler or a
- * destructor, it must have popped its frames. */
+ * destructor, it must have popped its frames and be running no continuation. Ending in one finishes it, and
+ * the one whose machine stack it is on. */
 LGC_API void lgc_detach(lgc_thread *thread);
 
 /* The calling thread, or NULL if it is not attached. */

@@ -28,8 +28,9 @@ typedef struct lgc_visitor lgc_visitor;
 
 /* Shows the collector the words that hold values, which it may change.
  *
- * It runs while the attached threads are stopped, on any thread, on several at once, and possibly twice for
- * one object. It may call lgc_visit and read `subject` and memory outside the heap, but no other object and
+ * It runs while the attached threads are stopped, on any thread, and on several at once, even for the same
+ * object. So keep an offset, not a pointer into another object that the callback would have to correct.
+ * It may call lgc_visit and read `subject` and memory outside the heap, but no other object and
  * no other function of this library. It may be called for an object that has become unreachable. */
 typedef void (*lgc_trace)(lgc_visitor *visitor, void *subject);
 

@@ -92,6 +92,8 @@ void mutator_detach(void)
         return;
     /* A thread that has ended has left them behind, and waiting for the lock is a safepoint. */
     self->inlined.frames = NULL;
+    if (world.abandon_stacks)
+        world.abandon_stacks(self);
     collector_lock();
     events_emit((struct event){.type = EVENT_THREAD_ENDING});
     current_mutator = NULL;

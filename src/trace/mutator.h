@@ -51,6 +51,7 @@ struct world {
     unsigned stop_depth;
     /* For a door whose threads have more state, which follows the struct mutator. */
     size_t mutator_bytes;
+    void (*abandon_stacks)(struct mutator *mutator); /* before it waits to be detached */
     void (*retire)(struct mutator *mutator);
     atomic_uint resumptions;
 };

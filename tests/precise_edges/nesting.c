@@ -95,3 +95,10 @@ COLLECTING_TEST(a_stackless_continuation_keeps_its_locals_across_a_jump_out_of_i
     lgc_continuation_switch(thread, *generator, jump_in, NULL);
     assert_true(has_ended);
 }
+
+MISUSE(entering_a_conservative_fiber_without_a_jump, "", "lgc_continuation_switch", "needs a jump")
+{
+    lgc_continuation_info info = {unscanned_memory(FIBER_STACK_BYTES), FIBER_STACK_BYTES,
+                                  .flags = LGC_CONSERVATIVE_STACK};
+    lgc_continuation_switch(thread, new_continuation(info), NULL, NULL);
+}

@@ -134,6 +134,8 @@ lgc_thread *lgc_continuation_switch(lgc_thread *thread, void *continuation, void
     struct continuation *next = continuation ? check(__func__, thread, continuation) : NULL;
     REQUIRE(next != self->running, "this thread is running %s already",
             next ? "that continuation" : "its own stack");
+    REQUIRE(jump || !continuation_is_conservative(next) || next == self->host,
+            "the continuation at %p has a conservative stack, so entering it needs a jump", continuation);
     REQUIRE(!jump || !self->blocking_call, "this thread is inside lgc_blocking_call");
     cpu_with_registers_on_stack(hand_over, &(struct handover){next, jump, data});
     return thread_now();

@@ -12,6 +12,7 @@
 #include "trace/precise/references.h"
 #include "trace/precise/trace.h"
 #include "trace/precise/verify.h"
+#include "trace/world.h"
 
 /* Below this, a gap costs more to find than its objects do to allocate. */
 #define DEFAULT_MIN_BUFFER_BYTES 256
@@ -113,12 +114,28 @@ static bool add_own_types(void)
                                                                .trace = continuation_trace});
 }
 
+static void finish_continuations(struct precise_thread *thread)
+{
+    if (thread->running)
+        continuation_finish(thread->running);
+    if (thread->host)
+        continuation_finish(thread->host);
+    thread->running = thread->host = NULL;
+    thread->own_frames = NULL;
+}
+
+/* A thread that has ended in a continuation is back on its own stack, which has been unwound. */
+static void abandon_stacks(struct mutator *mutator)
+{
+    mutator_leave_blocked(mutator);
+    finish_continuations((struct precise_thread *)mutator);
+}
+
 static void retire_thread(struct mutator *mutator)
 {
     struct precise_thread *thread = (struct precise_thread *)mutator;
     thread_retire_buffers(thread);
-    if (thread->running)
-        continuation_finish(thread->running);
+    finish_continuations(thread);
 }
 
 static void set_up_door(const lgc_setup *setup)
@@ -157,6 +174,7 @@ static bool start(const lgc_setup *setup, lgc_error *error)
     world.cooperative = true;
     world.stop_signal = 0;
     world.mutator_bytes = sizeof(struct precise_thread);
+    world.abandon_stacks = abandon_stacks;
     world.retire = retire_thread;
     /* A call that was refused may have left some. */
     engine.options = (struct options){0};

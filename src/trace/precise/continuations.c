@@ -20,6 +20,7 @@ struct continuation_watch {
     /* In the present trace: its part of `targets`. */
     size_t first_target;
     size_t target_count;
+    bool has_unlisted; /* targets, for which there was no memory */
 };
 
 /* Guarded by the lock, which is never held at a safepoint. */
@@ -35,6 +36,7 @@ static struct {
     struct continuation_watch *dead;
     struct buffer targets;
     size_t target_count;
+    bool has_unlisted; /* of the stack that is being scanned */
 } watches;
 
 static void push(struct continuation_watch **list, struct continuation_watch *watch)
@@ -69,6 +71,8 @@ void continuation_trace(lgc_visitor *visitor, void *object)
     const struct continuation_watch *watch = continuation->watch;
     for (size_t i = 0; watch && i < watch->target_count; i++)
         reach(tracer, ((char **)watches.targets.data)[watch->first_target + i]);
+    /* They may be young, and the next scavenge reads the stack only if the card is dirty. */
+    tracer->saw_young |= watch && watch->has_unlisted && !trace.is_global;
     if (continuation->host)
         continuation->host = reach(tracer, continuation->host);
 }
@@ -127,6 +131,7 @@ bool continuations_want_cycle(void)
 static void hold_target(struct tracer *leader, char *object)
 {
     if (!buffer_reserve(&watches.targets, (watches.target_count + 1) * sizeof object)) {
+        watches.has_unlisted = true;
         tracer_reach_in_place(leader, object);
         return;
     }
@@ -148,12 +153,14 @@ size_t continuations_hold_targets(struct tracer *leader)
          watch = watch->next, bytes += sizeof *watch) {
         const struct continuation *continuation = watch->continuation;
         watch->first_target = watches.target_count;
+        watches.has_unlisted = false;
         if (may_point_to_condemned(continuation) && continuation_is_conservative(continuation) &&
             continuation->state == LGC_CONTINUATION_SUSPENDED && continuation->stack_pointer)
             bytes += roots_scan_conservatively(
                 leader, continuation->stack_pointer,
                 (char *)continuation->info.stack + continuation->info.stack_bytes, hold_target);
         watch->target_count = watches.target_count - watch->first_target;
+        watch->has_unlisted = watches.has_unlisted;
     }
     return bytes;
 }
