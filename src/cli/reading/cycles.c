@@ -50,7 +50,7 @@ static struct open_cycle **link_to(struct cycles *cycles, int64_t id)
 /* ZGC reserves many times its maximum. lucidgc's maximum can change, so its samples know best. */
 static void settle_maximum(const struct recorded_run *run, struct heap_sample *sample)
 {
-    if (run->runtime == RUNTIME_JVM && run->configured_maximum_bytes > 0)
+    if (run->runtime != RUNTIME_LUCIDGC && run->configured_maximum_bytes > 0)
         sample->maximum_bytes = run->configured_maximum_bytes;
     if (sample->maximum_bytes <= 0 ||
         (run->runtime == RUNTIME_LUCIDGC && sample->maximum_bytes >= unlimited_bytes))
@@ -69,6 +69,9 @@ static void close_lowest(struct cycles *cycles)
     if (open->has_collection) {
         cycle->is_young =
             !open->has_old && (open->has_young || name_is_among(cycle->collector, young_collectors));
+        /* A scavenge does not count its survivors. */
+        if (cycle->is_young)
+            cycle->live_objects = JFR_ABSENT;
         settle_maximum(cycles->run, &cycle->before);
         settle_maximum(cycles->run, &cycle->after);
         cycles->on_cycle(cycles->context, cycle);

@@ -86,6 +86,7 @@ static void on_jvm(void *context, const struct jfr_event *event)
 {
     struct recording *recording = context;
     identify(recording, event);
+    recording->run.runtime = RUNTIME_JVM;
     recording->run.program = name_of(jfr_field(event->fields, "javaArguments"));
     recording->run.version = name_of(jfr_field(event->fields, "jvmVersion"));
 }

@@ -4,6 +4,7 @@
 #include "formats/reading/jfr_reader.h"
 
 enum runtime {
+    RUNTIME_UNKNOWN,
     RUNTIME_JVM,
     RUNTIME_LUCIDGC,
 };

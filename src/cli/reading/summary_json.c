@@ -22,8 +22,9 @@ static struct json_object *whole(double number)
 
 static struct json_object *process_of(const struct recorded_run *run)
 {
+    static const char *const runtimes[] = {[RUNTIME_JVM] = "jvm", [RUNTIME_LUCIDGC] = "lucidgc"};
     struct json_object *process = json_new_object();
-    json_set(process, "runtime", json_text(run->runtime == RUNTIME_LUCIDGC ? "lucidgc" : "jvm"));
+    json_set(process, "runtime", json_text(runtimes[run->runtime]));
     json_set(process, "pid", amount(run->pid));
     json_set(process, "program", json_text(run->program));
     json_set(process, "version", json_text(run->version));

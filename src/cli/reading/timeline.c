@@ -184,7 +184,7 @@ void timeline_add(struct timeline *timeline, struct timeline_entry entry, const 
 void timeline_end_run(struct timeline *timeline)
 {
     const struct recorded_run *run = timeline->run;
-    const char *program = run->program ? run->program : run->runtime == RUNTIME_LUCIDGC ? "lucidgc" : "JVM";
+    const char *program = run->program ? run->program : "unknown program";
     char *name = run->pid == JFR_ABSENT ? formatted("%s", program)
                                         : formatted("%s (pid %" PRId64 ")", program, run->pid);
     describe(timeline, 0, "process_name", "name", json_text(name));

@@ -7,6 +7,8 @@
 enum {
     STATE_FINISHED = 0,
     STATE_HEADER_CHANGING = 255,
+    /* A killed writer leaves one, and each costs a sort of the constants. */
+    MOST_UNLINKED_CHECKPOINTS = 16,
 };
 
 /* No file is this long, so such a chunk is damaged and not cut off. */
@@ -179,6 +181,7 @@ void chunk_load(struct chunk *chunk, struct source *source, struct chunk_header 
 {
     chunk->header = header;
     chunk->is_readable = false;
+    chunk->unlinked_count = 0;
     chunk->condition = header.size > source->size - header.offset ? CHUNK_CUT_OFF
                        : header.state != STATE_FINISHED           ? CHUNK_UNFINISHED
                                                                   : CHUNK_WHOLE;
@@ -187,6 +190,15 @@ void chunk_load(struct chunk *chunk, struct source *source, struct chunk_header 
         load_by_links(chunk, source);
     } else {
         load_by_scanning(chunk, source, may_borrow);
+    }
+}
+
+void chunk_meet_checkpoint(struct chunk *chunk, uint64_t offset, struct cursor payload)
+{
+    if (chunk->condition == CHUNK_WHOLE && offset - chunk->header.offset > chunk->header.checkpoint &&
+        chunk->unlinked_count < MOST_UNLINKED_CHECKPOINTS) {
+        chunk->unlinked_count++;
+        constants_add(&chunk->constants, payload);
     }
 }
 

@@ -34,6 +34,7 @@ struct chunk {
     bool is_readable; /* false if its metadata is missing */
     uint64_t records_end;
     uint64_t end;
+    unsigned unlinked_count; /* of checkpoints */
     struct metadata metadata;
     struct constants constants;
 };
@@ -43,6 +44,8 @@ struct chunk_header chunk_read_header(struct source *source, uint64_t offset);
 
 /* Replaces the chunk. One that has lost its metadata `may_borrow` that of its predecessor. */
 void chunk_load(struct chunk *chunk, struct source *source, struct chunk_header header, bool may_borrow);
+/* For each checkpoint among the events. A writer may not have got as far as linking its last ones. */
+void chunk_meet_checkpoint(struct chunk *chunk, uint64_t offset, struct cursor payload);
 void chunk_free(struct chunk *chunk);
 
 struct record {

@@ -48,7 +48,7 @@ void jfr_reader_choose(struct jfr_reader *reader, const char *name, int tag)
 
 const char *jfr_reader_error(const struct jfr_reader *reader)
 {
-    return source_has_failed(&reader->source) ? reader->source.error : NULL;
+    return source_has_failed(&reader->source) && !reader->was_overtaken ? reader->source.error : NULL;
 }
 
 const char *jfr_reader_warning(const struct jfr_reader *reader)
@@ -67,7 +67,9 @@ static void tag_chosen_types(struct jfr_reader *reader)
 
 static bool continues_run(const struct chunk_header *earlier, const struct chunk_header *later)
 {
-    if (later->ticks_per_second != earlier->ticks_per_second || later->start_ticks <= earlier->start_ticks)
+    bool is_later = later->start_ticks > earlier->start_ticks ||
+                    (later->start_ticks == earlier->start_ticks && earlier->duration_ns == 0);
+    if (later->ticks_per_second != earlier->ticks_per_second || !is_later)
         return false;
     int64_t by_ticks_ns = ticks_as_ns(later, (__int128)later->start_ticks - earlier->start_ticks);
     int64_t by_date_ns = clamped_ns((__int128)later->start_epoch_ns - earlier->start_epoch_ns);
@@ -119,6 +121,19 @@ static void warn_of_condition(struct jfr_reader *reader)
         warn(reader, "unfinished chunk", chunk->header.offset, ", whose writer is at work or was killed");
 }
 
+/* A header that was read before its chunk grew disagrees with records that were read after. */
+static void conclude(struct jfr_reader *reader)
+{
+    struct source *source = &reader->source;
+    if (!reader->has_read_a_chunk) {
+        source_fail(source, "%s; nothing in it is whole", reader->warning);
+    } else if (source_has_failed(source) && source_has_changed(source)) {
+        reader->was_overtaken = true;
+        warn(reader, "still being written, so reading stopped", reader->next_record, "");
+    }
+    reader->next_record = reader->chunk.records_end;
+}
+
 bool jfr_next_chunk(struct jfr_reader *reader, struct jfr_chunk *chunk)
 {
     struct source *source = &reader->source;
@@ -143,9 +158,7 @@ bool jfr_next_chunk(struct jfr_reader *reader, struct jfr_chunk *chunk)
                                     clamped_ns((__int128)start_ns + duration_ns)};
         return true;
     }
-    reader->next_record = reader->chunk.records_end;
-    if (!reader->has_read_a_chunk)
-        source_fail(source, "%s; nothing in it is whole", reader->warning);
+    conclude(reader);
     return false;
 }
 
@@ -171,10 +184,12 @@ static void read_times(const struct chunk *chunk, const struct declared_type *ty
 
 bool jfr_next_event(struct jfr_reader *reader, struct jfr_event *event)
 {
-    const struct chunk *chunk = &reader->chunk;
+    struct chunk *chunk = &reader->chunk;
     struct record record;
     while (reader->next_record < chunk->records_end &&
            chunk_record(&reader->source, reader->next_record, chunk->records_end, &record)) {
+        if (record.type == RECORD_CHECKPOINT)
+            chunk_meet_checkpoint(chunk, reader->next_record, record.payload);
         reader->next_record = record.payload.limit;
         const struct declared_type *type = metadata_type(&chunk->metadata, record.type);
         if (record.type <= RECORD_CHECKPOINT || !type || !type->tag)

@@ -14,6 +14,7 @@ struct jfr_reader {
     struct chunk chunk;
     uint64_t next_record;
     bool has_read_a_chunk;
+    bool was_overtaken; /* by the file's writer, so the source's error is no fault of the file */
     int64_t origin_epoch_ns;
     char warning[SOURCE_MESSAGE_BYTES];
     struct source source;

@@ -94,6 +94,7 @@ void source_open(struct source *source, const char *path)
         source_fail(source, "it is a directory; name a recording in it, or join them with cat");
     } else if (S_ISREG(status.st_mode)) {
         source->size = (uint64_t)status.st_size;
+        source->modified = status.st_mtim;
         check_signature(source, source_at(source, 0),
                         source->size < SOURCE_PAGE_BYTES ? source->size : SOURCE_PAGE_BYTES);
     } else {
@@ -105,6 +106,14 @@ void source_close(struct source *source)
 {
     if (source->descriptor >= 0)
         close(source->descriptor);
+}
+
+bool source_has_changed(const struct source *source)
+{
+    struct stat status;
+    return source->modified.tv_sec && fstat(source->descriptor, &status) == 0 &&
+           ((uint64_t)status.st_size != source->size || status.st_mtim.tv_sec != source->modified.tv_sec ||
+            status.st_mtim.tv_nsec != source->modified.tv_nsec);
 }
 
 void source_load(struct source *source, uint64_t page)

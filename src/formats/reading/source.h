@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 enum {
     SOURCE_PAGE_BYTES = 32 * 1024,
@@ -16,6 +17,7 @@ enum {
 struct source {
     int descriptor;
     uint64_t size;
+    struct timespec modified;              /* zero for the copy of a pipe */
     char error[SOURCE_MESSAGE_BYTES];      /* empty while all is well */
     uint64_t page_ends[SOURCE_PAGE_COUNT]; /* the offset after the page in each slot; 0 for none */
     uint8_t pages[SOURCE_PAGE_COUNT][SOURCE_PAGE_BYTES];
@@ -24,6 +26,8 @@ struct source {
 /* `source` is zeroed. "-" is standard input. Refuses what does not begin like a recording. */
 void source_open(struct source *source, const char *path);
 void source_close(struct source *source);
+/* Whether somebody has written to the file since it was opened. */
+bool source_has_changed(const struct source *source);
 
 /* Only the first failure is kept, since the later ones follow from it. */
 void source_fail(struct source *source, const char *format, ...) __attribute__((format(printf, 2, 3)));
