@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/live/commands.h"
 #include "cli/reading/convert.h"
 #include "cli/reading/summary.h"
 #include "cli/run.h"
@@ -8,10 +9,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command,
-    &summary_command,
-    &convert_command,
-    NULL,
+    &run_command,     &ps_command,      &stat_command,    &ctl_command,
+    &metrics_command, &summary_command, &convert_command, NULL,
 };
 
 static const struct command *command_named(const char *name)

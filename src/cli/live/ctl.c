@@ -1,0 +1,191 @@
+#include "cli/live/commands.h"
+#include "cli/live/delivery.h"
+#include "cli/live/quantity.h"
+#include "cli/live/waiting.h"
+#include "cli/live/words.h"
+#include "options/file_name.h"
+#include "options/size.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A program that allocates at all takes a command well within this, even after a long pause. */
+#define DEFAULT_PATIENCE_NS (1500 * NS_PER_MILLISECOND)
+#define ACTIONS "gc, softmx SIZE, config, jfr start FILE or jfr stop"
+
+static bool is_word(const char *word, const char *name)
+{
+    return word && text_is_name(text_of(word), name);
+}
+
+static uint64_t read_size(const char *what, const char *text)
+{
+    size_t bytes = 0;
+    if (is_word(text, "off") || is_word(text, "none"))
+        return 0;
+    enum size_reading reading = size_read(text_of(text), &bytes);
+    if (reading != SIZE_VALID)
+        fail(STATUS_USAGE, "%s \"%s\" is %s; try 512m, 2g or off", what, text,
+             reading == SIZE_TOO_LARGE ? "too large" : "not a size");
+    return bytes;
+}
+
+static struct request softmx_request(char **words)
+{
+    if (!words[0])
+        fail(STATUS_USAGE, "softmx needs a size; try 512m, 2g or off");
+    /* Without quotes, "1.5 GB" arrives as two words. */
+    bool has_unit = words[1] && size_is_unit(text_of(words[1]));
+    words_refuse_extra(&ctl_command, words[1 + has_unit]);
+    char *size = has_unit ? formatted("%s %s", words[0], words[1]) : formatted("%s", words[0]);
+    struct request request = {.code = LIVE_SET_SOFTMX, .number = read_size("softmx", size)};
+    free(size);
+    return request;
+}
+
+static struct request jfr_start_request(char **words, const char *max_size)
+{
+    static char path[PATH_MAX];
+    if (!words[0] || !*words[0] || strcmp(words[0], "-") == 0)
+        fail(STATUS_USAGE, "jfr start needs the name of a file; try \"jfr start app.jfr\"");
+    words_refuse_extra(&ctl_command, words[1]);
+    char folder[PATH_MAX] = "";
+    if (words[0][0] != '/' && !getcwd(folder, sizeof folder))
+        fail(STATUS_FAILED, "cannot find the current directory: %s; give the recording's full path",
+             strerror(errno));
+    if (!file_name_in_folder(folder, words[0], path))
+        fail(STATUS_USAGE, "the recording's full path is too long; choose a shorter one");
+    return (struct request){LIVE_START_JFR, max_size ? read_size("--max-size", max_size) : 0, path};
+}
+
+static struct request plain_request(enum live_command_code code, char **words)
+{
+    words_refuse_extra(&ctl_command, words[0]);
+    return (struct request){.code = code};
+}
+
+static struct request read_request(char **words, const char *max_size)
+{
+    if (!words[0])
+        fail(STATUS_USAGE, "nothing to tell the process; try " ACTIONS);
+    if (is_word(words[0], "jfr") && is_word(words[1], "start"))
+        return jfr_start_request(words + 2, max_size);
+    if (max_size)
+        fail(STATUS_USAGE, "--max-size goes only with \"jfr start FILE\"");
+    if (is_word(words[0], "gc"))
+        return plain_request(LIVE_COLLECT, words + 1);
+    if (is_word(words[0], "softmx"))
+        return softmx_request(words + 1);
+    if (is_word(words[0], "config"))
+        return plain_request(LIVE_CONFIG, words + 1);
+    if (!is_word(words[0], "jfr"))
+        fail(STATUS_USAGE, "\"%s\" is not something that a process can be told; try " ACTIONS, words[0]);
+    if (!is_word(words[1], "stop"))
+        fail(STATUS_USAGE, "jfr takes \"start FILE\" or \"stop\"");
+    return plain_request(LIVE_STOP_JFR, words + 2);
+}
+
+static bool sees_the_same(const struct process *process, const char *entry, const char *own_path)
+{
+    struct stat theirs;
+    struct stat ours;
+    int hold = process_open_entry(process, entry, O_PATH);
+    if (hold < 0)
+        return true;
+    bool differs = fstat(hold, &theirs) == 0 && stat(own_path, &ours) == 0 &&
+                   (theirs.st_dev != ours.st_dev || theirs.st_ino != ours.st_ino);
+    close(hold);
+    return !differs;
+}
+
+static void explain_foreign_path(const struct watch *watch, const char *name, const struct delivery *delivery)
+{
+    const struct process *process = &watch->process;
+    char expected[PATH_MAX];
+    struct file_naming naming = {.process_id = (int)watch->page.shared->figures.process_id};
+    if ((sees_the_same(process, "ns/mnt", "/proc/self/ns/mnt") && sees_the_same(process, "root", "/")) ||
+        !file_name_expand(name, naming, expected))
+        return;
+    /* The reply ends with the file's name, which is another if that one was taken. */
+    const char *chosen = delivery->outcome == DELIVERY_DONE ? strchr(delivery->reply, '/') : NULL;
+    const char *path = chosen ? chosen : expected;
+    complain("process %d has its own view of the files; from here, while it runs, its %s is /proc/%d/root%s",
+             process->id, path, process->id, path);
+}
+
+static void print_reply(const struct watch *watch, const struct delivery *delivery)
+{
+    size_t length = strlen(delivery->reply);
+    if (length > 0 && delivery->reply[length - 1] == '\n')
+        delivery->reply[length - 1] = '\0';
+    if (delivery->outcome == DELIVERY_DONE)
+        puts(delivery->reply);
+    else
+        complain("process %d refuses: %s", watch->process.id, delivery->reply);
+    command_finish_output();
+}
+
+static void explain_queued(const struct watch *watch, const struct request *request)
+{
+    struct process_status status;
+    bool is_stopped = process_read_status(&watch->process, &status) && status.is_stopped;
+    const char *reason = is_stopped ? "is stopped, and will run it after it is continued"
+                         : watch->page.shared->figures.has_control_thread
+                             ? "is busy, and will run it on its control thread as soon as it can"
+                             : "is not allocating, and will run it at its next allocation; control=thread "
+                               "would serve it at once";
+    complain("the command is queued: process %d %s", watch->process.id, reason);
+    if (request->code == LIVE_CONFIG)
+        complain("to see the reply, wait longer: try --wait 60");
+}
+
+static int control(char **arguments)
+{
+    const char *wait = NULL;
+    const char *max_size = NULL;
+    words_take_flags(&ctl_command, arguments,
+                     (struct word_flag[]){{"--wait", "10", &wait}, {"--max-size", "100m", &max_size}, {0}});
+    uint64_t patience_ns = DEFAULT_PATIENCE_NS;
+    if (wait && !duration_read(wait, &patience_ns))
+        fail(STATUS_USAGE, "--wait \"%s\" is not a duration; try 10, 500ms or 2m", wait);
+    pid_t id = watch_read_process_id(arguments[0]);
+    struct request request = read_request(arguments + 1, max_size);
+    struct watch watch;
+    watch_begin(&watch, id);
+
+    struct delivery delivery = deliver(&watch, &request, patience_ns);
+    if (delivery.outcome == DELIVERY_QUEUED)
+        explain_queued(&watch, &request);
+    else
+        print_reply(&watch, &delivery);
+    if (request.code == LIVE_START_JFR)
+        explain_foreign_path(&watch, request.text, &delivery);
+    free(delivery.reply);
+    return delivery.outcome == DELIVERY_REFUSED ? STATUS_FAILED : EXIT_SUCCESS;
+}
+
+static void print_details(void)
+{
+    puts("  gc               Collect the whole heap\n"
+         "  softmx SIZE      Set the soft maximum: 512m, 2GiB; 0 or off removes it\n"
+         "  config           Print the settings in force\n"
+         "  jfr start FILE   Start a flight recording; the process itself opens the file\n"
+         "  jfr stop         End the recording\n\n"
+         "  --max-size SIZE  With jfr start: keep only the newest part of the recording\n"
+         "  --wait SECONDS   How long the process has to take the command; 1.5 by default\n\n"
+         "A process takes commands when it allocates, or at once if it was started with control=thread.\n"
+         "One that it has not taken in time stays queued, and the exit status is 0.");
+}
+
+const struct command ctl_command = {
+    .name = "ctl",
+    .synopsis = "PID gc | softmx SIZE | config | jfr start FILE | jfr stop",
+    .summary = "Make a process collect, resize, show its settings or record",
+    .print_details = print_details,
+    .execute = control,
+};

@@ -1,0 +1,17 @@
+/* Clocks, and words that are shared with another process as futexes. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define NS_PER_MILLISECOND UINT64_C(1000000)
+#define NS_PER_SECOND UINT64_C(1000000000)
+
+uint64_t steady_now_ns(void);
+uint64_t unix_now_ns(void);
+
+/* Both may return early. */
+void sleep_for(uint64_t duration_ns);
+void sleep_while_equal(atomic_uint *word, unsigned value, uint64_t most_ns);
+
+void wake_sleepers(atomic_uint *word);

@@ -1,0 +1,20 @@
+/* A subcommand's arguments, in which flags may stand anywhere among the other words. */
+#pragma once
+
+#include "cli/command.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct word_flag {
+    const char *name;    /* with its dashes; NULL ends a list */
+    const char *example; /* of a value; NULL if the flag takes none */
+    const char **value;  /* set if the flag is given: to its value, or else to its name */
+};
+
+/* Takes the flags out of `arguments`, which then holds the other words and a NULL, and returns their number.
+ * Ends the process on a mistake, or after answering --help. */
+size_t words_take_flags(const struct command *command, char **arguments, const struct word_flag *flags);
+
+/* Ends the process if `word` is not NULL. */
+void words_refuse_extra(const struct command *command, const char *word);
