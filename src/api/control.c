@@ -19,16 +19,14 @@ static struct {
     atomic_uint thread_id; /* 1 while it is starting; changed only with the collector lock */
 } control;
 
-static struct live_command *take_oldest_command(void)
+static struct live_command *oldest_command(void)
 {
     struct live_command *oldest = NULL;
     for (struct live_command *each = live_page->commands; each < live_page->commands + LIVE_COMMAND_SLOTS;
          each++)
         if (atomic_load(&each->state) == LIVE_QUEUED && (!oldest || each->ticket < oldest->ticket))
             oldest = each;
-    return oldest && atomic_compare_exchange_strong(&oldest->state, &(unsigned){LIVE_QUEUED}, LIVE_RUNNING)
-               ? oldest
-               : NULL;
+    return oldest;
 }
 
 /* With the collector lock held. */
@@ -40,8 +38,12 @@ static void serve(void)
     if (!live_page || !__atomic_load_n(&live_page->last_ticket, __ATOMIC_RELAXED))
         return;
     for (int served = 0; served < LIVE_COMMAND_SLOTS; served++) {
-        struct live_command *command = take_oldest_command();
+        struct live_command *command = oldest_command();
         if (!command)
+            return;
+        /* So that the page is not replaced while the command runs. If it is now, the client asks again. */
+        live_review();
+        if (!atomic_compare_exchange_strong(&command->state, &(unsigned){LIVE_QUEUED}, LIVE_RUNNING))
             continue;
         bool is_done = command_run(command);
         live_publish();

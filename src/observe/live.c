@@ -11,7 +11,7 @@
 /* Between cycles the figures are written after so much allocation, or this share of the heap if that is more.
  * It costs a thousandth of the instructions that allocating does. */
 #define LEAST_STEP_BYTES (1 * MIB)
-/* Between two looks at the descriptor. */
+/* Between two looks at the descriptor, global cycles aside. */
 #define REVIEW_NS (100 * NS_PER_MS)
 
 enum {
@@ -66,12 +66,12 @@ static void write_figures(uint64_t now_ns)
     atomic_store_explicit(&live_page->sequence, sequence + 1, memory_order_release);
 }
 
-static void publish(uint64_t now_ns)
+static void publish(uint64_t now_ns, bool reviews)
 {
     if (!live.descriptor.is_open)
         return;
     struct stat status;
-    bool reviews = now_ns >= live.review_ns;
+    reviews |= now_ns >= live.review_ns;
     live.review_ns = reviews ? now_ns + REVIEW_NS : live.review_ns;
     if (live_figures.process_id != (uint64_t)os_process_id() ||
         (reviews && !os_descriptor_is_ours(&live.descriptor, &status)))
@@ -82,7 +82,12 @@ static void publish(uint64_t now_ns)
 
 void live_publish(void)
 {
-    publish(events_now_ns());
+    publish(events_now_ns(), false);
+}
+
+void live_review(void)
+{
+    publish(events_now_ns(), true);
 }
 
 static struct live_collector *collector_of(const struct cycle_record *cycle)
@@ -125,8 +130,10 @@ static void on_event(const struct event *event)
         count_pause(collector_of(event->cycle), event->duration_ns);
     else if (event->type == EVENT_CYCLE_END)
         count_cycle(event->cycle);
-    if (event->type == EVENT_CYCLE_END || (event->type == EVENT_HEAP_RESIZED && !collector.busy))
-        publish(event->time_ns);
+    if (event->type == EVENT_CYCLE_END)
+        publish(event->time_ns, event->cycle->type != CYCLE_SCAVENGE);
+    else if (event->type == EVENT_HEAP_RESIZED && !collector.busy)
+        publish(event->time_ns, false);
 }
 
 void live_count_cycles(void)

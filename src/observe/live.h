@@ -19,5 +19,7 @@ void live_count_cycles(void);
 void live_open(void);
 void live_close(void);
 
-/* Also finds out whether the page must be made anew, because this is a child or the program has closed it. */
+/* Both make the page anew in a child. The second does, and the first now and then, if the program has closed
+ * its descriptor. */
 void live_publish(void);
+void live_review(void);
