@@ -1,6 +1,6 @@
 """Recordings that overflow each of the reader's bounded tables.
 
-RECORDING_MEGABYTES=1024 makes the first two tests measure at full size.
+RECORDING_MEGABYTES=1024 makes the tests that "need little memory" measure at full size.
 """
 
 import json
@@ -42,13 +42,12 @@ class Scale(ReadingCase):
                 for index in range(count))
 
     def measure(self, *arguments: str | Path) -> str:
-        result = self.attempt("time", "-f", "%M %e", COMMAND, *arguments)
-        self.assertRegex(result.stderr, r"^\d+ [\d.]+\n$")
-        kilobytes, seconds = result.stderr.split()
-        print(*arguments[:3],
-              f"on {self.path.stat().st_size // MB} MB: {int(kilobytes) // 1024} MB, {seconds} s",
-              file=sys.stderr)
-        self.assertLess(int(kilobytes), 60 * 1024)
+        result = self.attempt("time", "-f", "%M %U %S", COMMAND, *arguments)
+        self.assertRegex(result.stderr, r"^\d+ [\d.]+ [\d.]+\n$")
+        kilobytes, user_s, system_s = map(float, result.stderr.split())
+        print(*arguments[:3], f"on {self.path.stat().st_size // MB} MB: {kilobytes / 1024:.0f} MB resident,",
+              f"{user_s + system_s:.1f} s of processor time", file=sys.stderr)
+        self.assertLess(kilobytes, 60 * 1024)
         return result.stdout
 
     def assert_streams(self, block_count: int) -> None:

@@ -155,6 +155,13 @@ class Advice(ReadingCase):
                       lambda index: 1000 + index / 2, lambda index: index if index < 99 else 1):
             self.assertEqual(self.advice(self.live_sizes(shape)), {})
 
+    def test_young_cycles_show_whether_growth_goes_on(self) -> None:
+        for ceiling, whole, topics in ((99, (20, 40, 80), ["live-size-growing"]), (99, (), []),
+                                       (30, range(31), [])):
+            events = [event for index in range(100) for event in self.builder.cycles(
+                [index], after=min(index, ceiling) * MB, name="global" if index in whole else "scavenge")]
+            self.assertEqual(list(self.advice(events)), topics)
+
     def test_explicit_cycles_matter_when_they_cost(self) -> None:
         advice = self.advice(self.run_of(cause="explicit", pause=5 * MS, maximum=10 * MB))
         self.assertEqual(list(advice), ["explicit-collections"])

@@ -17,8 +17,8 @@ enum {
 /* Shares of the time. Below the first nothing is worth a change; the second is G1's default goal. */
 static const double noticeable_share = 0.02;
 static const double high_share = 0.10;
-/* A program that does little but allocate reaches a quarter with a heap that suits it. */
-static const double excessive_share = 0.40;
+/* A program that does little but allocate reaches 40% with a heap that suits it. */
+static const double excessive_share = 0.50;
 /* A shorter run is mostly its start, while the heap is still finding its size. */
 static const double settled_ns = 1e9;
 

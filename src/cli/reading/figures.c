@@ -35,7 +35,7 @@ struct gatherer {
     /* Of the current run. */
     bool has_pause_events;
     int64_t previous_end_ns;
-    struct series live;
+    struct series after_any, after_whole_heap;
     /* Where the run before ended, on the time axis of the figures' series. */
     int64_t axis_end_ns;
 };
@@ -68,9 +68,10 @@ static void note_heap(struct gatherer *gatherer, const struct recorded_cycle *cy
         return;
     struct point sample = {on_axis(gatherer, cycle->after.time_ns), cycle->after.used_bytes};
     series_add(&figures->after_any, sample);
+    series_add(&gatherer->after_any, sample);
     if (!cycle->is_young) {
         series_add(&figures->after_whole_heap, sample);
-        series_add(&gatherer->live, sample);
+        series_add(&gatherer->after_whole_heap, sample);
     }
 }
 
@@ -166,11 +167,12 @@ static void on_run_end(void *context)
     figures->last_run = *run;
     figures->duration_ns += (double)(run->end_ns - run->start_ns);
     allocation_end_run(&figures->allocation);
-    struct growth growth = growth_of(&gatherer->live);
+    struct growth growth = growth_of(&gatherer->after_any, &gatherer->after_whole_heap);
     if (growth.to.bytes - growth.from.bytes > figures->growth.to.bytes - figures->growth.from.bytes)
         figures->growth = growth;
 
-    series_clear(&gatherer->live);
+    series_clear(&gatherer->after_any);
+    series_clear(&gatherer->after_whole_heap);
     gatherer->has_pause_events = false;
     gatherer->previous_end_ns = JFR_ABSENT;
     gatherer->axis_end_ns = on_axis(gatherer, run->end_ns);

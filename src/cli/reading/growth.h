@@ -8,4 +8,5 @@ struct growth {
     struct point from, to;
 };
 
-struct growth growth_of(const struct series *live);
+/* The series are those of one run. */
+struct growth growth_of(const struct series *after_any, const struct series *after_whole_heap);

@@ -127,7 +127,7 @@ static void conclude(struct jfr_reader *reader)
     struct source *source = &reader->source;
     if (!reader->has_read_a_chunk) {
         source_fail(source, "%s; nothing in it is whole", reader->warning);
-    } else if (source_has_failed(source) && source_has_changed(source)) {
+    } else if ((source_has_failed(source) || reader->warning[0]) && source_has_changed(source)) {
         reader->was_overtaken = true;
         warn(reader, "still being written, so reading stopped", reader->next_record, "");
     }
