@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(lucidgc VERSION 0.2.0 LANGUAGES C)
+project(lucidgc VERSION 0.3.0 LANGUAGES C)
 
 # Inside another project lucidgc is the library and nothing else, and leaves the cache's settings alone.
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)

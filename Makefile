@@ -4,6 +4,7 @@ BUILD = build
 PREFIX = /usr/local
 JOBS = $(shell nproc)
 CMAKE_FLAGS =
+CTEST_FLAGS =
 
 MAKEFLAGS += --no-print-directory
 # A new build directory starts without tests; the targets that need them turn them on.
@@ -34,7 +35,7 @@ check:
 	@scripts/require build check
 	@$(configure) -DLUCIDGC_TESTS=ON
 	@$(compile)
-	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 bench:
 	@scripts/require build bench java

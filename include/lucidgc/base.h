@@ -33,7 +33,7 @@ typedef struct lgc_error {
 /* Names a layout of objects; see types.h. No type is 0. */
 typedef uint32_t lgc_type;
 
-/* The library's version, such as "0.2.0". */
+/* The library's version, such as "0.3.0". */
 LGC_API const char *lgc_version(void);
 
 #endif

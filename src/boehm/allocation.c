@@ -26,8 +26,8 @@ void allocation_set_padding(size_t padding_bytes)
     heap_settings.padding_bytes = padding_bytes;
     door.least_seen_bytes = sampling_sees_sizes_up_to(LARGEST_SMALL_BYTES) ? 0
                             : tally                                        ? LGC_LEAST_PROFILED_BYTES
-                                                                           : LARGEST_SMALL_BYTES + 1;
-    size_t unseen = min_size(excess(door.least_seen_bytes, padding_bytes), TABULATED_REQUEST_BYTES);
+                                                                           : LARGEST_SMALL_BYTES;
+    size_t unseen = min_size(door.least_seen_bytes, TABULATED_REQUEST_BYTES);
     for (size_t bytes = 0; bytes < unseen; bytes++)
         size_class_by_request[bytes] = (uint8_t)size_class_of(bytes + padding_bytes);
     memset(size_class_by_request + unseen, BINS_PER_KIND - 1, TABULATED_REQUEST_BYTES - unseen);

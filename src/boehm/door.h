@@ -12,7 +12,7 @@ struct door {
     bool threads_enabled;   /* the program has said that it may have threads */
     bool has_procedures;    /* it has mark procedures of its own */
     bool checks_every_free; /* so GC_free has no fast path */
-    /* Requests from this size on, padding included, are looked at one by one. Also read without the lock. */
+    /* Requests from this size on are looked at one by one. Also read without the lock. */
     size_t least_seen_bytes;
 };
 

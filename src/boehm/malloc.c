@@ -14,9 +14,8 @@ static NOINLINE void *allocate_any_kind(size_t bytes, unsigned kind)
 static NOINLINE void *allocate_or_refill(size_t bytes, unsigned kind)
 {
     struct mutator *self = current_mutator;
-    size_t padded_bytes = add_sizes(bytes, heap_settings.padding_bytes);
-    if (LIKELY(self && padded_bytes < door.least_seen_bytes)) {
-        unsigned size_class = size_class_of(padded_bytes);
+    if (LIKELY(self && bytes < door.least_seen_bytes)) {
+        unsigned size_class = size_class_of(bytes + heap_settings.padding_bytes);
         void *object;
         if (bin_take(&self->allocator.bins[kind][size_class], &object) ||
             LIKELY(object = allocate_by_refill(self, kind, size_class)))

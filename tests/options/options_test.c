@@ -1,3 +1,4 @@
+#include "options/file_name.h"
 #include "options/table.h"
 
 #include <setjmp.h>
@@ -96,6 +97,16 @@ static const struct {
     {"continuations=never", {.continuations = TRACK_NEVER}},
     {"unload-after=9", {.unload_after = 9}},
     {"excessive-ratio=50", {.excessive_ratio = 50}},
+    {"jfr=a.jfr", {.jfr_path = "a.jfr"}},
+    {"jfr-max-size=10MiB", {.jfr_max_bytes = 10 * MIB}},
+    {"verbose-gc=b.xml", {.verbose_gc_path = "b.xml"}},
+    {"verbose-gc-files=3", {.verbose_gc_files = 3}},
+    {"verbose-gc-cycles=70", {.verbose_gc_cycles = 70}},
+    {"tgc=c.txt", {.tgc_path = "c.txt"}},
+    {"tgc-level=brief", {.tgc_level = TGC_BRIEF}},
+    {"allocation-statistics=off", {.allocation_statistics = SWITCH_OFF}},
+    {"fragmentation-estimate=local", {.fragmentation_estimate = ESTIMATE_LOCAL}},
+    {"control=Thread", {.control = CONTROL_THREAD}},
 };
 
 BEHAVIOUR(each_key_sets_its_own_field)
@@ -345,6 +356,57 @@ BEHAVIOUR(contradictions_are_refused)
     parsed("min-heap=1g -Xms1g -Xsoftmx1g -Xmx1g -Xmns4m -Xmnx4m initial-tenure=4 max-tenure=4");
 }
 
+BEHAVIOUR(the_recorder_has_its_openj9_spellings)
+{
+    assert_means("-Xverbosegclog:gc.xml,verify",
+                 &(struct options){.verbose_gc_path = "gc.xml", .verify = true});
+    assert_means("-Xverbosegclog:gc.xml,3,100 poison", &(struct options){.verbose_gc_path = "gc.xml",
+                                                                         .verbose_gc_files = 3,
+                                                                         .verbose_gc_cycles = 100,
+                                                                         .poison = true});
+    assert_means("-Xverbosegclog:'a b',4",
+                 &(struct options){.verbose_gc_path = "a b", .verbose_gc_files = 4});
+    assert_means("-verbose:gc", &(struct options){.verbose_gc_path = "-"});
+    assert_means("-Xtgc:largeAllocation", &(struct options){.tgc_level = TGC_BRIEF});
+    assert_means("-xtgc:LARGEALLOCATIONVERBOSE,file=t.txt",
+                 &(struct options){.tgc_level = TGC_VERBOSE, .tgc_path = "t.txt"});
+    assert_refused("-Xverbosegclog:gc.xml,0,5", "verbose-gc-files \"0\" is too small");
+    assert_refused("-Xtgc:parallel", "is unknown");
+    assert_refused("jfr-max-size=10", "try a size of 256k or more");
+}
+
+static void assert_expands(const char *name, struct file_naming naming, const char *expected)
+{
+    char path[PATH_MAX];
+    assert_true(file_name_expand(name, naming, path));
+    assert_string_equal(path, expected);
+}
+
+BEHAVIOUR(a_file_name_gets_the_process_and_the_sequence)
+{
+    assert_expands("a-%p-%pid.%%p.50%", (struct file_naming){.process_id = 42}, "a-42-42.%p.50%");
+    assert_expands("x.d/a.b.jfr", (struct file_naming){42, 0, 1}, "x.d/a.b.42.jfr");
+    assert_expands("x.d/.jfr", (struct file_naming){42, 0, 2}, "x.d/.jfr.42-2");
+    assert_expands("a%p.jfr", (struct file_naming){42, 0, 1}, "a42-2.jfr");
+    assert_expands("gc.xml", (struct file_naming){42, 7, 1}, "gc.42.xml.007");
+    assert_expands("gc-%seq.xml", (struct file_naming){42, 7, 0}, "gc-007.xml");
+    assert_true(file_name_has_process("%%%p"));
+    assert_false(file_name_has_process("%%p%"));
+}
+
+BEHAVIOUR(a_folder_is_never_expanded_and_a_long_name_is_refused)
+{
+    char name[PATH_MAX];
+    char path[PATH_MAX];
+    assert_true(file_name_in_folder("/100%pure", "%p", name));
+    assert_expands(name, (struct file_naming){.process_id = 42}, "/100%pure/42");
+    memset(name, 'a', sizeof name - 1);
+    name[sizeof name - 1] = '\0';
+    assert_true(file_name_expand(name, (struct file_naming){0}, path));
+    assert_false(file_name_expand(name, (struct file_naming){.alternative = 1}, path));
+    assert_false(file_name_in_folder("/", name, path));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -368,6 +430,9 @@ int main(void)
         cmocka_unit_test(a_near_miss_is_answered_with_the_likely_keys),
         cmocka_unit_test(the_longest_refusal_is_not_cut_short),
         cmocka_unit_test(contradictions_are_refused),
+        cmocka_unit_test(the_recorder_has_its_openj9_spellings),
+        cmocka_unit_test(a_file_name_gets_the_process_and_the_sequence),
+        cmocka_unit_test(a_folder_is_never_expanded_and_a_long_name_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
