@@ -126,35 +126,48 @@ static size_t room_for(const struct jfr_file *jfr, const struct jfr_batch *batch
            jfr->stub_metadata.count + 2 * (size_t)JFR_RECORD_HEAD_BYTES;
 }
 
-/* Adds the batch to the scratch, which is to be written at `offset` in the chunk, and then a filler. The
- * filler's head must lie in one page; if it would not, the first record's type is padded. */
-static uint64_t add_batch(struct jfr_file *jfr, const struct jfr_batch *batch, struct jfr_chunk *chunk,
-                          uint64_t offset)
+/* For these three the scratch is to be written at `offset` in the chunk. */
+
+static void add_checkpoint(struct jfr_file *jfr, const struct jfr_batch *batch, struct jfr_chunk *chunk,
+                           uint64_t offset)
 {
-    static const char padded_type[JFR_RECORD_HEAD_BYTES - 1] = "\x80\x80\x80";
     struct bytes *out = &jfr->scratch;
-    if (batch->pool_count) {
-        size_t start = jfr_begin_record(out, JFR_CHECKPOINT);
-        uint64_t delta = chunk->checkpoint ? chunk->checkpoint - (offset + start) : 0;
-        JFR_ADD(out, batch->end_ns, 0, delta, 0, batch->pool_count);
-        bytes_add(out, batch->pools->memory.data, batch->pools->count);
-        jfr_end_record(out, start);
-        chunk->checkpoint = offset + start;
+    size_t start = jfr_begin_record(out, JFR_CHECKPOINT);
+    uint64_t delta = chunk->checkpoint ? chunk->checkpoint - (offset + start) : 0;
+    JFR_ADD(out, batch->end_ns, 0, delta, 0, batch->pool_count);
+    bytes_add(out, batch->pools->memory.data, batch->pools->count);
+    jfr_end_record(out, start);
+    chunk->checkpoint = offset + start;
+}
+
+/* Returns where the filler is. Its head must lie in one page; if it would not, the type of the record at
+ * `padded` in the scratch takes more bytes. */
+static uint64_t end_with_filler(struct jfr_file *jfr, const struct jfr_chunk *chunk, uint64_t offset,
+                                size_t padded)
+{
+    static const char padding[JFR_RECORD_HEAD_BYTES - 1] = "\x80\x80\x80";
+    struct bytes *out = &jfr->scratch;
+    if ((offset + out->count) % OS_PAGE_BYTES > OS_PAGE_BYTES - JFR_RECORD_HEAD_BYTES &&
+        bytes_reserve(out, sizeof padding) && !out->has_failed) {
+        char *record = bytes_at(out, padded);
+        char *body = record + JFR_RECORD_HEAD_BYTES;
+        memmove(body + sizeof padding, body, out->count - padded - JFR_RECORD_HEAD_BYTES);
+        memcpy(body, padding, sizeof padding);
+        body[-1] |= padding[0];
+        jfr_put_record_size(record, jfr_record_size(record) + sizeof padding);
+        out->count += sizeof padding;
     }
-    const char *events = batch->events->memory.data;
-    size_t copied_bytes = 0;
-    if ((offset + out->count + batch->events->count) % OS_PAGE_BYTES >
-        OS_PAGE_BYTES - JFR_RECORD_HEAD_BYTES) {
-        size_t start = jfr_begin_record(out, (uint8_t)events[JFR_SIZE_BYTES] | 0x80);
-        bytes_add(out, padded_type, sizeof padded_type);
-        if (!out->has_failed)
-            jfr_put_record_size(bytes_at(out, start), jfr_record_size(events) + sizeof padded_type);
-        copied_bytes = JFR_RECORD_HEAD_BYTES;
-    }
-    bytes_add(out, events + copied_bytes, batch->events->count - copied_bytes);
     uint64_t tail = offset + out->count;
     add_filler(out, chunk->bytes - tail);
     return tail;
+}
+
+static uint64_t add_events(struct jfr_file *jfr, const struct jfr_batch *batch, const struct jfr_chunk *chunk,
+                           uint64_t offset)
+{
+    size_t start = jfr->scratch.count;
+    bytes_add(&jfr->scratch, batch->events->memory.data, batch->events->count);
+    return end_with_filler(jfr, chunk, offset, start);
 }
 
 /* If the oldest chunks cannot be dropped alone, all are. */
@@ -206,7 +219,9 @@ static int begin_chunk(struct jfr_file *jfr, const struct jfr_batch *batch)
     bytes_clear(&jfr->scratch);
     bytes_add_zeros(&jfr->scratch, HEADER_BYTES);
     bytes_add(&jfr->scratch, jfr->metadata.memory.data, jfr->metadata.count);
-    uint64_t tail = add_batch(jfr, batch, &chunk, 0);
+    if (batch->pool_count)
+        add_checkpoint(jfr, batch, &chunk, 0);
+    uint64_t tail = add_events(jfr, batch, &chunk, 0);
     if (!jfr->scratch.has_failed)
         put_header(jfr, &chunk, bytes_at(&jfr->scratch, 0));
     error = error ?: write_scratch(jfr, chunk.start);
@@ -237,25 +252,43 @@ static int grow_chunk(struct jfr_file *jfr, size_t least_bytes)
     return write_header(jfr) ?: write_scratch(jfr, chunk->start + jfr->tail);
 }
 
+static int replace_filler(struct jfr_file *jfr, uint64_t new_tail)
+{
+    int error = write_scratch(jfr, jfr->chunk.start + jfr->tail);
+    jfr->tail = error ? jfr->tail : new_tail;
+    return error;
+}
+
+/* Readers find it only through the header, so that comes before any event that needs it. */
+static int write_checkpoint(struct jfr_file *jfr, const struct jfr_batch *batch)
+{
+    struct jfr_chunk chunk = jfr->chunk;
+    chunk.end_ns = batch->end_ns;
+    bytes_clear(&jfr->scratch);
+    add_checkpoint(jfr, batch, &chunk, jfr->tail);
+    int error = replace_filler(jfr, end_with_filler(jfr, &chunk, jfr->tail, 0));
+    if (error)
+        return error;
+    jfr->chunk = chunk;
+    return write_header(jfr);
+}
+
 static int extend_chunk(struct jfr_file *jfr, const struct jfr_batch *batch)
 {
+    struct jfr_chunk *chunk = &jfr->chunk;
     size_t least_bytes = round_up(jfr->tail + room_for(jfr, batch), OS_PAGE_BYTES);
-    int error = least_bytes > jfr->chunk.bytes ? grow_chunk(jfr, least_bytes) : 0;
-    if (error)
-        return error;
-    struct jfr_chunk chunk = jfr->chunk;
+    int error = least_bytes > chunk->bytes ? grow_chunk(jfr, least_bytes) : 0;
+    if (!error && batch->pool_count)
+        error = write_checkpoint(jfr, batch);
     bytes_clear(&jfr->scratch);
-    uint64_t tail = add_batch(jfr, batch, &chunk, jfr->tail);
-    error = write_scratch(jfr, chunk.start + jfr->tail);
+    error = error ?: replace_filler(jfr, add_events(jfr, batch, chunk, jfr->tail));
     if (error)
         return error;
-    jfr->tail = tail;
     jfr->needs_chunk =
-        chunk.bytes >= chunk_limit_bytes(jfr) && tail + LEAST_ROOM_BYTES > chunk_limit_bytes(jfr);
-    if (!batch->pool_count && !jfr->needs_chunk && batch->end_ns - chunk.end_ns < HEADER_LAG_NS)
+        chunk->bytes >= chunk_limit_bytes(jfr) && jfr->tail + LEAST_ROOM_BYTES > chunk_limit_bytes(jfr);
+    if (!jfr->needs_chunk && batch->end_ns - chunk->end_ns < HEADER_LAG_NS)
         return 0;
-    jfr->chunk = chunk;
-    jfr->chunk.end_ns = batch->end_ns;
+    chunk->end_ns = batch->end_ns;
     return write_header(jfr);
 }
 

@@ -118,7 +118,7 @@ class Addresses(LiveCase):
             self.assert_stops(FAILED, "already in use", "metrics", subject.pid, f"--listen={host}:{port}")
 
     def test_wrong_addresses(self) -> None:
-        for address, message in (("", "port"), ("localhost", "port"), ("127.0.0.1:", "port"),
+        for address, message in (("", "needs a value"), ("localhost", "port"), ("127.0.0.1:", "port"),
                                  ("127.0.0.1", "port"), ("[::1]", "port"), ("localhost:65536", "65535"),
                                  ("::1", "brackets"), ("::1:9100", "brackets"), ("[]:0", "brackets"),
                                  ("127.1:0", "whole IPv4"), ("x" * 2000 + ":0", "too long")):

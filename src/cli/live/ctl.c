@@ -2,7 +2,7 @@
 #include "cli/live/delivery.h"
 #include "cli/live/quantity.h"
 #include "cli/live/waiting.h"
-#include "cli/live/words.h"
+#include "cli/words.h"
 #include "options/file_name.h"
 #include "options/size.h"
 
@@ -148,8 +148,9 @@ static int control(char **arguments)
 {
     const char *wait = NULL;
     const char *max_size = NULL;
-    words_take_flags(&ctl_command, arguments,
-                     (struct word_flag[]){{"--wait", "10", &wait}, {"--max-size", "100m", &max_size}, {0}});
+    words_take_flags(
+        &ctl_command, arguments,
+        (struct word_flag[]){{"--wait", "10", &wait, NULL}, {"--max-size", "100m", &max_size, NULL}, {0}});
     uint64_t patience_ns = DEFAULT_PATIENCE_NS;
     if (wait && !duration_read(wait, &patience_ns))
         fail(STATUS_USAGE, "--wait \"%s\" is not a duration; try 10, 500ms or 2m", wait);

@@ -2,7 +2,7 @@
 #include "cli/live/listener.h"
 #include "cli/live/prometheus.h"
 #include "cli/live/server.h"
-#include "cli/live/words.h"
+#include "cli/words.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,7 @@ static int export_metrics(char **arguments)
 {
     const char *address = NULL;
     words_take_flags(&metrics_command, arguments,
-                     (struct word_flag[]){{"--listen", "127.0.0.1:9100", &address}, {0}});
+                     (struct word_flag[]){{"--listen", "127.0.0.1:9100", &address, NULL}, {0}});
     pid_t id = watch_read_process_id(arguments[0]);
     words_refuse_extra(&metrics_command, arguments[1]);
     return address ? serve_metrics(id, address) : print_metrics(id);

@@ -4,7 +4,7 @@
 #include "cli/live/printable.h"
 #include "cli/live/quantity.h"
 #include "cli/live/waiting.h"
-#include "cli/live/words.h"
+#include "cli/words.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -112,7 +112,7 @@ static struct json_object *entry_as_json(const struct entry *entry)
 static int list_processes(char **arguments)
 {
     const char *as_json = NULL;
-    words_take_flags(&ps_command, arguments, (struct word_flag[]){{"--json", NULL, &as_json}, {0}});
+    words_take_flags(&ps_command, arguments, (struct word_flag[]){{"--json", NULL, &as_json, NULL}, {0}});
     words_refuse_extra(&ps_command, arguments[0]);
     DIR *processes = opendir("/proc");
     if (!processes)

@@ -4,7 +4,7 @@
 #include "cli/live/stat_table.h"
 #include "cli/live/waiting.h"
 #include "cli/live/watch.h"
-#include "cli/live/words.h"
+#include "cli/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -116,8 +116,8 @@ static void print_rows(struct report *report, uint64_t interval_ns, uint64_t cou
 static int show_statistics(char **arguments)
 {
     const char *as_json = NULL;
-    size_t words =
-        words_take_flags(&stat_command, arguments, (struct word_flag[]){{"--json", NULL, &as_json}, {0}});
+    size_t words = words_take_flags(&stat_command, arguments,
+                                    (struct word_flag[]){{"--json", NULL, &as_json, NULL}, {0}});
     words_refuse_extra(&stat_command, words > 3 ? arguments[3] : NULL);
     pid_t id = watch_read_process_id(arguments[0]);
     uint64_t count = words > 2 ? read_count(arguments[2]) : UINT64_MAX;

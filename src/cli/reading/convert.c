@@ -31,7 +31,7 @@ static const struct format *format_for(const char *name, const char *output)
 static int convert(char **arguments)
 {
     const char *format_name = NULL, *output = "-";
-    const struct reading_flag flags[] = {
+    const struct word_flag flags[] = {
         {.name = "--to", .example = "trace", .value = &format_name},
         {.name = "-o", .alias = "--output", .example = "out.json", .value = &output},
         {0},

@@ -8,7 +8,7 @@
 static int summarize(char **arguments)
 {
     const char *json = NULL;
-    const struct reading_flag flags[] = {{.name = "--json", .value = &json}, {0}};
+    const struct word_flag flags[] = {{.name = "--json", .value = &json}, {0}};
     struct figures *figures = figures_gather(arguments_parse(&summary_command, arguments, flags));
     if (json)
         summary_print_json(figures);

@@ -1,4 +1,4 @@
-#include "cli/live/words.h"
+#include "cli/words.h"
 
 #include "options/text.h"
 
@@ -11,22 +11,27 @@ static bool is_flag(const char *word)
     return word[0] == '-' && word[1] != '\0' && !character_is_digit(word[1]);
 }
 
+static bool is_spelled(const char *name, const char *word)
+{
+    return name && text_is_name((struct text){word, word + strcspn(word, "=")}, name);
+}
+
 /* Returns the last word that belongs to the flag. */
 static char **take_flag(const struct command *command, char **word, const struct word_flag *flag)
 {
-    if (strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0)
+    if (is_spelled("--help", *word) || is_spelled("-h", *word))
         exit(command_help(command));
     size_t length = strcspn(*word, "=");
-    while (flag->name && (strlen(flag->name) != length || strncmp(*word, flag->name, length) != 0))
+    while (flag->name && !is_spelled(flag->name, *word) && !is_spelled(flag->alias, *word))
         flag++;
     if (!flag->name)
-        fail(STATUS_USAGE, "flag \"%s\" is unknown; \"lucidgc %s --help\" lists the flags", *word,
-             command->name);
+        fail(STATUS_USAGE, "flag \"%s\" is unknown; try \"lucidgc %s %s\"", *word, command->name,
+             command->synopsis);
     const char *attached = (*word)[length] ? *word + length + 1 : NULL;
     if (attached && !flag->example)
         fail(STATUS_USAGE, "%s takes no value", flag->name);
     *flag->value = !flag->example ? flag->name : attached ? attached : *++word;
-    if (!*flag->value)
+    if (!*flag->value || !**flag->value || (flag->example && !attached && strncmp(*word, "--", 2) == 0))
         fail(STATUS_USAGE, "%s needs a value; try \"%s %s\"", flag->name, flag->name, flag->example);
     return word;
 }

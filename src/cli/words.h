@@ -10,6 +10,7 @@ struct word_flag {
     const char *name;    /* with its dashes; NULL ends a list */
     const char *example; /* of a value; NULL if the flag takes none */
     const char **value;  /* set if the flag is given: to its value, or else to its name */
+    const char *alias;   /* may be NULL */
 };
 
 /* Takes the flags out of `arguments`, which then holds the other words and a NULL, and returns their number.
