@@ -28,8 +28,11 @@ void allocation_set_padding(size_t padding_bytes)
                             : tally                                        ? LGC_LEAST_PROFILED_BYTES
                                                                            : LARGEST_SMALL_BYTES;
     size_t unseen = min_size(door.least_seen_bytes, TABULATED_REQUEST_BYTES);
-    for (size_t bytes = 0; bytes < unseen; bytes++)
-        size_class_by_request[bytes] = (uint8_t)size_class_of(bytes + padding_bytes);
+    for (size_t bytes = 0, end; bytes < unseen; bytes = end) {
+        unsigned size_class = size_class_of(bytes + padding_bytes);
+        end = min_size(size_classes[size_class].cell_bytes - padding_bytes + 1, unseen);
+        memset(size_class_by_request + bytes, (int)size_class, end - bytes);
+    }
     memset(size_class_by_request + unseen, BINS_PER_KIND - 1, TABULATED_REQUEST_BYTES - unseen);
 }
 

@@ -1,5 +1,7 @@
 #include "heap/size_class.h"
 
+#include <string.h>
+
 /* Every granule up to 256 bytes and every second one up to 512. Beyond that, sizes are the largest
  * that fit a whole number of times into their span, at most a third apart. */
 const struct size_class size_classes[SIZE_CLASS_MIXED + 1] = {
@@ -19,10 +21,11 @@ uint8_t size_class_by_granules[LARGEST_SMALL_BYTES / GRANULE_BYTES + 1];
 
 void size_classes_init(void)
 {
-    uint8_t size_class = 0;
-    for (size_t granules = 0; granules < sizeof size_class_by_granules; granules++) {
-        size_class += granules * GRANULE_BYTES > size_classes[size_class].cell_bytes;
-        size_class_by_granules[granules] = size_class;
+    size_t first = 0;
+    for (int size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++) {
+        size_t end = size_classes[size_class].cell_bytes / GRANULE_BYTES + 1;
+        memset(size_class_by_granules + first, size_class, end - first);
+        first = end;
     }
 }
 

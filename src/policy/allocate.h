@@ -31,8 +31,8 @@ void allocate_review_chores(void);
 /* Whether something must be seen to before the thread takes more memory. */
 ALWAYS_INLINE bool allocate_has_chores(struct mutator *self)
 {
-    return collector.watches_allocation || mutator_is_blocked(self) ||
-           atomic_load_explicit(&collector.owes_finalizers, memory_order_relaxed) || heap_doorbell_has_rung();
+    return __atomic_load_n(&collector.chores, __ATOMIC_RELAXED) || heap_doorbell_has_rung() ||
+           mutator_is_blocked(self);
 }
 
 /* The usual case of allocate, for a thread whose bin is empty. NULL if it takes more than a refill. */

@@ -59,9 +59,14 @@ struct collector {
     uint64_t last_cycle_id;
 
     /* These need no lock. */
-    bool watches_allocation; /* every refill must go through allocate's slow path */
     atomic_bool awaits_loader;
-    atomic_bool owes_finalizers; /* a cycle has left them to the next thread that refills a bin */
+    union {
+        struct {
+            bool watches_allocation;     /* every refill must go through allocate's slow path */
+            atomic_bool owes_finalizers; /* a cycle has left them to the next thread that refills a bin */
+        };
+        uint16_t chores; /* both, for one load */
+    };
 };
 
 INTERNAL struct collector collector;

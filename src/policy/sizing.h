@@ -71,5 +71,5 @@ struct cycle_outcome {
 /* With the world stopped: sets the next budget, and may shrink the heap. */
 void sizing_after_cycle(struct cycle_outcome outcome);
 
-/* With the world running: gives back the memory that the heap has shrunk by. */
+/* Gives back the memory that the heap has shrunk by. */
 void sizing_release_surplus(void);

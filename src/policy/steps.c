@@ -133,6 +133,9 @@ void step_reopen(struct cycle *cycle)
     ledger_note_collected(&cycle->record);
     if (cycle->order.first_claim)
         cycle->record.request_is_met = cycle->order.first_claim(cycle->order.context);
+    /* With no other thread to resume, the program waits for this too, so the pause should show it. */
+    if (!cycle->record.stopped_threads)
+        sizing_release_surplus();
 }
 
 void step_begin_sweep(struct cycle *cycle)
