@@ -64,7 +64,8 @@ typedef enum lgc_moment {
 } lgc_moment;
 
 /* The round so far, or the last one that has ended. False if there is no such area or round, or none of the
- * options allocation-statistics, tgc and jfr is on. With jfr alone a round may span several collections. */
+ * options allocation-statistics, tgc and jfr is on. With jfr alone there are only short rounds now and then.
+ */
 LGC_API bool lgc_get_allocation_profile(lgc_area area, lgc_moment moment, lgc_allocation_profile *profile,
                                         size_t profile_bytes);
 

@@ -2,6 +2,7 @@
 
 #include "api/management.h"
 #include "observe/live.h"
+#include "observe/statistics.h"
 #include "os/shared_memory.h"
 #include "trace/world.h"
 
@@ -33,6 +34,7 @@ static struct live_command *oldest_command(void)
 static void serve(void)
 {
     atomic_store(heap_settings.doorbell, 0);
+    statistics_review();
     live_publish();
     /* The slots' pages come into being only once there has been a client. */
     if (!live_page || !__atomic_load_n(&live_page->last_ticket, __ATOMIC_RELAXED))

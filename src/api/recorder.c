@@ -36,17 +36,18 @@ static enum statistics_level wanted_statistics(void)
     return outputs_has(LGC_OUTPUT_JFR) && choice != SWITCH_OFF ? STATISTICS_OCCASIONAL : STATISTICS_OFF;
 }
 
-static void review_statistics(void)
+static void review_allocation_paths(void)
 {
-    static enum statistics_level level;
-    events_want_system_time = outputs_has(LGC_OUTPUT_JFR) || outputs_has(LGC_OUTPUT_VERBOSE_GC);
-    if (!has_begun || level == wanted_statistics() ||
-        !statistics_set_level(wanted_statistics(), &engine.options))
-        return;
-    level = wanted_statistics();
     FOR_EACH_MUTATOR (mutator)
         __atomic_store_n(&mutator->inlined.largest_inline_bytes, 0, __ATOMIC_RELAXED);
     door_review_settings();
+}
+
+static void review_statistics(void)
+{
+    events_want_system_time = outputs_has(LGC_OUTPUT_JFR) || outputs_has(LGC_OUTPUT_VERBOSE_GC);
+    if (has_begun)
+        statistics_set_level(wanted_statistics());
 }
 
 void recorder_review(void)
@@ -161,6 +162,7 @@ void recorder_begin(const char *door)
     has_begun = true;
     name_live_figures(door);
     live_count_cycles();
+    statistics_init(&engine.options, review_allocation_paths);
     outputs_introduce();
     recorder_review();
     errno = saved_errno;

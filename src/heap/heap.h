@@ -80,12 +80,17 @@ struct span *heap_take_span(unsigned kind, unsigned size_class);
 /* Offers a span's free cells beyond its frontier to the next thread that needs its class. */
 void heap_offer_span(struct span *span);
 
+static inline void heap_ring_doorbell(void)
+{
+    atomic_store_explicit(heap_settings.doorbell, 1, memory_order_relaxed);
+}
+
 /* Needs the lock. */
 static inline void heap_count_allocation(size_t bytes)
 {
     heap.allocated_bytes += bytes;
     if (UNLIKELY(heap.allocated_bytes >= heap.ring_at_bytes))
-        atomic_store_explicit(heap_settings.doorbell, 1, memory_order_relaxed);
+        heap_ring_doorbell();
 }
 
 static inline bool heap_doorbell_has_rung(void)

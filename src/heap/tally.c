@@ -37,6 +37,8 @@ void ranked_sizes_clear(struct ranked_sizes *sizes)
 
 void tally_objects(enum tally_area area, size_t bytes, size_t count)
 {
+    if (tally->calls_left && !--tally->calls_left)
+        heap_ring_doorbell();
     tally->areas[area].bytes += bytes * count;
     top_sizes_add(&tally->areas[area].sizes, bytes, bytes * count);
     ranked_sizes_add(&tally->areas[area].classes, size_rank_of(bytes), (struct amount){count, bytes * count});

@@ -67,6 +67,7 @@ struct small_demand {
 };
 
 struct tally {
+    size_t calls_left; /* of tally_objects; then it rings the doorbell */
     struct area_tally areas[TALLY_AREAS];
     struct small_demand small;
 };

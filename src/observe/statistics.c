@@ -6,11 +6,15 @@
 #include "os/output.h"
 #include "policy/collector.h"
 
+#include <string.h>
+
 /* Between occasional reports: five a second show a trend, and each may take this share of the time. */
 #define LEAST_INTERVAL_NS (200 * NS_PER_MS)
 
 enum {
     INTERVAL_PER_COST = 500,
+    /* Counting so many takes that share of the least interval. */
+    OCCASIONAL_OBJECTS = 10000,
     AREA_COUNT = LGC_AREA_TENURED_LOA + 1,
 };
 
@@ -35,8 +39,10 @@ static struct {
     struct listener listener;
     enum statistics_level level;
     const struct options *options;
-    bool is_due; /* in this cycle */
-    uint64_t next_due_ns;
+    void (*review_paths)(void);
+    bool has_round; /* that is still to be reported, though it may have stopped counting */
+    bool is_due;    /* in this cycle */
+    uint64_t next_round_ns;
     uint64_t spent_ns;
     struct workspace *work; /* made on first use, and kept */
 } statistics;
@@ -61,7 +67,7 @@ static void count_small_allocation(void)
     struct workspace *work = statistics.work;
     size_t bytes = heap.allocated_bytes - heap.large_bytes;
     work->profile.round_bytes[area_exists(LGC_AREA_NURSERY) ? TALLY_NURSERY : TALLY_SMALL] +=
-        bytes - work->counted_small_bytes;
+        tally ? bytes - work->counted_small_bytes : 0;
     work->counted_small_bytes = bytes;
 }
 
@@ -204,26 +210,80 @@ static void report(const struct event *event)
         end_collection(event->cycle);
 }
 
-static void on_event(const struct event *event)
+static void count_allocation(bool counts)
 {
-    if (statistics.level == STATISTICS_OFF ||
-        (event->type != EVENT_MEASURED_BEFORE && event->type != EVENT_COMPACTION_START &&
-         event->type != EVENT_MEASURED_AFTER))
+    struct workspace *work = statistics.work;
+    if (counts == (tally != NULL))
         return;
-    if (event->type == EVENT_MEASURED_BEFORE) {
-        statistics.is_due =
-            statistics.level == STATISTICS_COMPLETE ||
-            (event->cycle->type != CYCLE_SCAVENGE && event->time_ns >= statistics.next_due_ns);
-        statistics.spent_ns = 0;
+    heap_lock();
+    count_small_allocation();
+    tally = counts ? &work->profile.tally : NULL;
+    heap_unlock();
+    statistics.review_paths();
+}
+
+static void open_round(void)
+{
+    statistics.has_round = true;
+    heap_lock();
+    statistics.work->profile.tally.calls_left =
+        statistics.level == STATISTICS_COMPLETE ? 0 : OCCASIONAL_OBJECTS;
+    heap_unlock();
+    count_allocation(true);
+}
+
+void statistics_review(void)
+{
+    if (statistics.level == STATISTICS_OCCASIONAL && tally &&
+        !__atomic_load_n(&tally->calls_left, __ATOMIC_RELAXED))
+        count_allocation(false);
+}
+
+static void pace_occasional_rounds(uint64_t now_ns)
+{
+    if (statistics.is_due) {
+        statistics.has_round = false;
+        statistics.next_round_ns =
+            now_ns + max_size(LEAST_INTERVAL_NS, statistics.spent_ns * INTERVAL_PER_COST);
+        count_allocation(false);
+    } else if (!statistics.has_round && now_ns >= statistics.next_round_ns) {
+        open_round();
     }
-    if (event->type == EVENT_MEASURED_AFTER && area_exists(LGC_AREA_NURSERY))
-        statistics.work->profile.round_bytes[TALLY_SMALL] += event->cycle->promoted_bytes;
+}
+
+static void report_if_due(const struct event *event)
+{
     if (!statistics.is_due)
         return;
     report(event);
-    uint64_t now_ns = events_now_ns();
-    statistics.spent_ns += now_ns - event->time_ns;
-    statistics.next_due_ns = now_ns + max_size(LEAST_INTERVAL_NS, statistics.spent_ns * INTERVAL_PER_COST);
+    statistics.spent_ns += events_now_ns() - event->time_ns;
+}
+
+static void on_event(const struct event *event)
+{
+    switch (event->type) {
+    case EVENT_MEASURED_BEFORE:
+        statistics.is_due = statistics.has_round &&
+                            (statistics.level == STATISTICS_COMPLETE || event->cycle->type != CYCLE_SCAVENGE);
+        statistics.spent_ns = 0;
+        report_if_due(event);
+        break;
+    case EVENT_COMPACTION_START:
+        report_if_due(event);
+        break;
+    case EVENT_MEASURED_AFTER:
+        if (tally && area_exists(LGC_AREA_NURSERY))
+            statistics.work->profile.round_bytes[TALLY_SMALL] += event->cycle->promoted_bytes;
+        report_if_due(event);
+        break;
+    case EVENT_CYCLE_END:
+        if (statistics.level == STATISTICS_OCCASIONAL)
+            pace_occasional_rounds(event->time_ns);
+        statistics.is_due = false;
+        break;
+    default:
+        break;
+    }
 }
 
 static bool have_workspace(void)
@@ -232,32 +292,38 @@ static bool have_workspace(void)
     return statistics.work != NULL;
 }
 
-bool statistics_set_level(enum statistics_level level, const struct options *options)
+void statistics_init(const struct options *options, void (*review_paths)(void))
 {
-    if (level == statistics.level)
-        return true;
-    if (!have_workspace())
-        return false;
+    statistics.options = options;
+    statistics.review_paths = review_paths;
+}
+
+static void forget_all(void)
+{
+    count_allocation(false);
+    statistics.has_round = false;
+    memset(&statistics.work->profile, 0, sizeof statistics.work->profile);
+    memset(&statistics.work->last, 0, sizeof statistics.work->last);
+}
+
+void statistics_set_level(enum statistics_level level)
+{
+    if (level == statistics.level || !have_workspace())
+        return;
     if (!statistics.listener.notify) {
         statistics.listener.notify = on_event;
         events_listen(&statistics.listener);
     }
-    struct workspace *work = statistics.work;
+    /* An occasional round may have a gap, which a complete one must not inherit. */
+    if (level == STATISTICS_OFF || statistics.level == STATISTICS_OCCASIONAL)
+        forget_all();
+    statistics.level = level;
     heap_lock();
-    if (level == STATISTICS_OFF) {
-        work->profile = (struct profile){0};
-        work->last = (struct reports){0};
-    }
-    if (statistics.level == STATISTICS_OFF)
-        work->counted_small_bytes = heap.allocated_bytes - heap.large_bytes;
-    tally = level == STATISTICS_OFF ? NULL : &work->profile.tally;
     if (gap_keeper)
         gap_keeper->keep_count(level == STATISTICS_COMPLETE);
     heap_unlock();
-    statistics.level = level;
-    statistics.options = options;
-    statistics.next_due_ns = 0;
-    return true;
+    if (level != STATISTICS_OFF)
+        open_round();
 }
 
 void statistics_report_so_far(void)

@@ -8,13 +8,19 @@
 
 enum statistics_level {
     STATISTICS_OFF,
-    /* After global collections, as often as costs next to nothing. */
+    /* Short rounds now and then, reported by global collections, so that they cost next to nothing. */
     STATISTICS_OCCASIONAL,
     STATISTICS_COMPLETE,
 };
 
-/* False if there is no memory. The options must stay where they are. */
-bool statistics_set_level(enum statistics_level level, const struct options *options);
+/* The options must stay where they are. `review_paths` is called when `tally` has come or gone. */
+void statistics_init(const struct options *options, void (*review_paths)(void));
+
+/* Does nothing if there is no memory. */
+void statistics_set_level(enum statistics_level level);
+
+/* When the doorbell has rung: stops counting if an occasional round has seen enough. */
+void statistics_review(void);
 
 /* Emits what there is to say of the round so far, for an output that is about to end. */
 void statistics_report_so_far(void);
