@@ -85,7 +85,7 @@ static bool start_jfr(struct live_command *command)
     memcpy(name, command->text, PATH_MAX - 1);
     lgc_error error;
     bool has_started =
-        recorder_start_file(LGC_OUTPUT_JFR, (struct output_order){name, limit_bytes, true}, &error);
+        recorder_start(&(struct output_orders){{[LGC_OUTPUT_JFR] = name}, limit_bytes, true}, &error);
     os_unmap(name, PATH_MAX);
     return has_started
                ? reply(command, true, "recording to %s", outputs_path(LGC_OUTPUT_JFR) ?: "a lost file")

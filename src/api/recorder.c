@@ -56,18 +56,17 @@ void recorder_review(void)
     control_review();
 }
 
-bool recorder_start_file(lgc_output which, struct output_order order, lgc_error *error)
+bool recorder_start(const struct output_orders *orders, lgc_error *error)
 {
     static const char keys[OUTPUT_COUNT][sizeof "verbose-gc"] = {"jfr", "verbose-gc", "tgc"};
     int saved_errno = errno;
-    int fault = outputs_start(which, order);
+    struct output_fault fault = outputs_start(orders);
     errno = saved_errno;
     review_statistics();
-    if (fault == ESPIPE)
-        return refuse_call(error, "cannot write the jfr file \"%.300s\": it must be a regular file",
-                           order.name);
-    return !fault || refuse_call(error, "cannot write the %s file \"%.300s\": %s", keys[which], order.name,
-                                 strerrordesc_np(fault));
+    return !fault.error ||
+           refuse_call(error, "cannot write the %s file \"%.300s\": %s", keys[fault.which],
+                       orders->names[fault.which],
+                       fault.error == ESPIPE ? "it must be a regular file" : strerrordesc_np(fault.error));
 }
 
 static void report_last_round(void)
@@ -101,38 +100,38 @@ void recorder_stop_files(void)
     review_statistics();
 }
 
-/* As in OpenJ9, a level alone means standard error. */
-static const char *name_in(const struct options *options, lgc_output which)
+static struct output_orders orders_in(const struct options *options, bool is_explicit)
 {
-    if (which == LGC_OUTPUT_TGC)
-        return !options->tgc_path[0] && options->tgc_level && !outputs_has(which) ? "-" : options->tgc_path;
-    return which == LGC_OUTPUT_JFR ? options->jfr_path : options->verbose_gc_path;
+    /* As in OpenJ9, a level alone means standard error. */
+    bool has_only_level = !options->tgc_path[0] && options->tgc_level && !outputs_has(LGC_OUTPUT_TGC);
+    return (struct output_orders){
+        {options->jfr_path, options->verbose_gc_path, has_only_level ? "-" : options->tgc_path},
+        0,
+        is_explicit};
 }
 
 bool recorder_start_files(const struct options *options, bool is_explicit, lgc_error *error)
 {
-    bool has_started[OUTPUT_COUNT] = {0};
-    for (lgc_output which = 0; which < OUTPUT_COUNT; which++) {
-        struct output_order order = {name_in(options, which), 0, is_explicit};
-        if (!order.name[0])
-            continue;
-        /* In the middle of a run, stopping a program would be the greater harm. */
-        bool may_fail = !has_begun && outputs_run_is_under_way();
-        has_started[which] = recorder_start_file(which, order, may_fail ? NULL : error);
-        if (has_started[which] || may_fail)
-            continue;
-        for (lgc_output earlier = 0; earlier < which; earlier++)
-            if (has_started[earlier])
-                recorder_stop_file(earlier);
-        return false;
-    }
-    return true;
+    struct output_orders orders = orders_in(options, is_explicit);
+    return recorder_start(&orders, error);
 }
 
 bool recorder_open(lgc_error *error)
 {
+    struct output_orders all = orders_in(&engine.options, false);
     outputs_init(&engine.options, describe);
-    return recorder_start_files(&engine.options, false, error);
+    if (!all.names[LGC_OUTPUT_JFR][0] && !all.names[LGC_OUTPUT_VERBOSE_GC][0] &&
+        !all.names[LGC_OUTPUT_TGC][0])
+        return true;
+    if (!outputs_run_is_under_way())
+        return recorder_start(&all, error);
+    /* In the middle of a run, stopping a program would be the greater harm. */
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++) {
+        struct output_orders one = {0};
+        one.names[which] = all.names[which];
+        recorder_start(&one, NULL);
+    }
+    return true;
 }
 
 static void set_name(char name[LIVE_NAME_BYTES], const char *text)

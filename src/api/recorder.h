@@ -13,7 +13,7 @@ void recorder_begin(const char *door);
 
 /* Starts the files that `options` name, or none of them. */
 bool recorder_start_files(const struct options *options, bool is_explicit, lgc_error *error);
-bool recorder_start_file(lgc_output which, struct output_order order, lgc_error *error);
+bool recorder_start(const struct output_orders *orders, lgc_error *error);
 void recorder_stop_file(lgc_output which);
 void recorder_stop_files(void);
 

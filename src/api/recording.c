@@ -34,8 +34,11 @@ bool lgc_start_output(lgc_output output, const char *name, lgc_error *error)
 {
     if (!name || !name[0])
         return refuse_call(error, "%s needs a file name", __func__);
-    return begin(__func__, output, error) &&
-           end(recorder_start_file(output, (struct output_order){name, 0, true}, error));
+    if (!begin(__func__, output, error))
+        return false;
+    struct output_orders orders = {.is_explicit = true};
+    orders.names[output] = name;
+    return end(recorder_start(&orders, error));
 }
 
 bool lgc_stop_output(lgc_output output, lgc_error *error)

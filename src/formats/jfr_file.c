@@ -69,13 +69,16 @@ static void add_stub(struct jfr_file *jfr, size_t bytes)
 {
     char head[STUB_HEAD_BYTES] = {[HEADER_BYTES] = STUB_HEAD_BYTES - HEADER_BYTES, JFR_FILLER};
     uint64_t now_ns = jfr->chunk.end_ns;
-    put_header(
-        jfr,
-        &(struct jfr_chunk){.bytes = bytes, .metadata = sizeof head, .start_ns = now_ns, .end_ns = now_ns},
-        head);
+    put_header(jfr,
+               &(struct jfr_chunk){.bytes = bytes,
+                                   .metadata = sizeof head,
+                                   .checkpoint = sizeof head + jfr_record_size(jfr->stub_records.memory.data),
+                                   .start_ns = now_ns,
+                                   .end_ns = now_ns},
+               head);
     bytes_add(&jfr->scratch, head, sizeof head);
-    bytes_add(&jfr->scratch, jfr->stub_metadata.memory.data, jfr->stub_metadata.count);
-    add_filler(&jfr->scratch, bytes - sizeof head - jfr->stub_metadata.count);
+    bytes_add(&jfr->scratch, jfr->stub_records.memory.data, jfr->stub_records.count);
+    add_filler(&jfr->scratch, bytes - sizeof head - jfr->stub_records.count);
 }
 
 static int write_scratch(struct jfr_file *jfr, uint64_t offset)
@@ -105,10 +108,14 @@ static int append_stubs(struct jfr_file *jfr, uint64_t end)
 int jfr_file_open(struct jfr_file *jfr, const char *label)
 {
     jfr_write_metadata(&jfr->metadata, label, true);
-    jfr_write_metadata(&jfr->stub_metadata, label, false);
+    jfr_write_metadata(&jfr->stub_records, label, false);
+    /* The JDK understands a chunk without a checkpoint only at the start of the file. */
+    size_t start = jfr_begin_record(&jfr->stub_records, JFR_CHECKPOINT);
+    JFR_ADD(&jfr->stub_records, 0, 0, 0, 0, 0);
+    jfr_end_record(&jfr->stub_records, start);
     jfr->needs_chunk = true;
-    return jfr->metadata.has_failed || jfr->stub_metadata.has_failed ? ENOMEM
-                                                                     : append_stubs(jfr, OS_PAGE_BYTES);
+    return jfr->metadata.has_failed || jfr->stub_records.has_failed ? ENOMEM
+                                                                    : append_stubs(jfr, OS_PAGE_BYTES);
 }
 
 static size_t chunk_limit_bytes(const struct jfr_file *jfr)
@@ -123,7 +130,7 @@ static size_t room_for(const struct jfr_file *jfr, const struct jfr_batch *batch
         CHECKPOINT_HEAD_BYTES = 64
     };
     return CHECKPOINT_HEAD_BYTES + batch->pools->count + batch->events->count + STUB_HEAD_BYTES +
-           jfr->stub_metadata.count + 2 * (size_t)JFR_RECORD_HEAD_BYTES;
+           jfr->stub_records.count + 2 * (size_t)JFR_RECORD_HEAD_BYTES;
 }
 
 /* For these three the scratch is to be written at `offset` in the chunk. */
@@ -317,6 +324,6 @@ void jfr_file_release(struct jfr_file *jfr, bool is_own)
 {
     os_successor_discard(&jfr->successor, is_own);
     bytes_free(&jfr->metadata);
-    bytes_free(&jfr->stub_metadata);
+    bytes_free(&jfr->stub_records);
     bytes_free(&jfr->scratch);
 }

@@ -24,7 +24,7 @@ struct jfr_file {
     uint64_t tail;    /* where its last record, a filler, begins; 0 before the first chunk */
     bool needs_chunk; /* the next records begin one */
     struct bytes metadata;
-    struct bytes stub_metadata;
+    struct bytes stub_records;
     struct bytes scratch;
     struct os_successor successor;
 };

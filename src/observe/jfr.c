@@ -63,20 +63,21 @@ static uint64_t own_stack(struct jfr_output *jfr)
     return jfr_stack_key(&jfr->writer, &jfr->frames);
 }
 
-/* Another thread's count is exact as of the last pause. */
-static void add_thread(struct jfr_output *jfr, const struct mutator *mutator, uint64_t now_ns)
+/* Another thread's count is exact as of the last pause. What it has reported since may be a little ahead. */
+static void add_thread(struct jfr_output *jfr, const struct mutator *mutator, uint64_t now_ns, bool is_last)
 {
-    size_t bytes =
-        mutator == current_mutator ? mutator_allocated_bytes(mutator) : mutator->bytes_at_last_cycle;
+    size_t reported_bytes = is_last ? __atomic_load_n(&mutator->allocator.own_bytes, __ATOMIC_RELAXED) : 0;
+    size_t bytes = mutator == current_mutator ? mutator_allocated_bytes(mutator)
+                                              : max_size(mutator->bytes_at_last_cycle, reported_bytes);
     if (bytes)
         JFR_EVENT(&jfr->writer, JFR_THREAD_ALLOCATION, now_ns, bytes,
                   jfr_thread_key(&jfr->writer, mutator->thread.id, mutator->serial));
 }
 
-static void add_threads(struct jfr_output *jfr, uint64_t now_ns)
+static void add_threads(struct jfr_output *jfr, uint64_t now_ns, bool is_last)
 {
     FOR_EACH_MUTATOR (mutator)
-        add_thread(jfr, mutator, now_ns);
+        add_thread(jfr, mutator, now_ns, is_last);
     jfr->threads_due_ns = now_ns + THREAD_REPORT_NS;
 }
 
@@ -92,7 +93,7 @@ static void end_cycle(struct jfr_output *jfr, const struct cycle_record *cycle)
         JFR_EVENT(writer, JFR_ALLOCATION_REQUIRING_GC, cycle->start_ns, jfr->thread, own_stack(jfr),
                   cycle->id, cycle->request_bytes);
     if (cycle->end_ns >= jfr->threads_due_ns)
-        add_threads(jfr, cycle->end_ns);
+        add_threads(jfr, cycle->end_ns, false);
     jfr_add_cycle(writer, &jfr->output.description, cycle, jfr->thread);
 }
 
@@ -140,7 +141,7 @@ static bool add_event(struct jfr_output *jfr, const struct event *event)
         add_description(jfr, event->time_ns);
         return true;
     case EVENT_THREAD_ENDING:
-        add_thread(jfr, current_mutator, event->time_ns);
+        add_thread(jfr, current_mutator, event->time_ns, true);
         return true;
     case EVENT_MARK:
         jfr_add_mark(writer, event, own_thread(jfr));
@@ -170,7 +171,7 @@ static void finish(struct output *output)
     uint64_t now_ns = events_now_ns();
     if (jfr->described_max_bytes != sizing_max_bytes())
         add_description(jfr, now_ns);
-    add_threads(jfr, now_ns);
+    add_threads(jfr, now_ns, true);
     jfr_writer_flush(&jfr->writer, now_ns);
     if (os_file_review(&output->file))
         jfr_file_finish(&jfr->writer.file, now_ns);

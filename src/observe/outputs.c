@@ -190,32 +190,51 @@ static void on_event(const struct event *event)
     }
 }
 
-/* Starting the file that is being written means starting it afresh. */
-static bool is_being_written(lgc_output which, struct output *output)
+static int make_named(lgc_output which, const struct output_orders *orders, struct output **result)
 {
-    const struct output *current = outputs.of[which];
-    return current && strcmp(current->name, output->name) == 0;
-}
-
-int outputs_start(lgc_output which, struct output_order order)
-{
-    notice_fork();
-    struct output *output = make(which, order.limit_bytes);
+    const char *name = orders->names[which];
+    if (!name || !name[0])
+        return 0;
+    struct output *output = *result = make(which, orders->limit_bytes);
     if (!output)
         return ENOMEM;
     char *folder = output->file.path;
-    int error = 0;
-    if (order.name[0] != '/' && strcmp(order.name, "-") != 0 && !os_current_folder(folder))
-        error = ENOENT;
-    else if (!file_name_in_folder(folder, order.name, output->name))
-        error = ENAMETOOLONG;
-    else if (is_being_written(which, output))
-        outputs_stop(which);
-    error = error ?: open_file(which, output, order.is_explicit);
-    if (error) {
-        discard(which, output, true);
-        return error;
+    if (name[0] != '/' && strcmp(name, "-") != 0 && !os_current_folder(folder))
+        return ENOENT;
+    return file_name_in_folder(folder, name, output->name) ? 0 : ENAMETOOLONG;
+}
+
+static bool is_being_written(lgc_output which, const struct output *output)
+{
+    return outputs.of[which] && strcmp(outputs.of[which]->name, output->name) == 0;
+}
+
+/* A file that is being written starts afresh. That cannot be undone, so it waits until the others are open.
+ */
+static struct output_fault open_all(const struct output_orders *orders, struct output *made[OUTPUT_COUNT])
+{
+    bool waits[OUTPUT_COUNT] = {0};
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++) {
+        int error = make_named(which, orders, &made[which]);
+        waits[which] = !error && made[which] && is_being_written(which, made[which]);
+        if (!error && made[which] && !waits[which])
+            error = open_file(which, made[which], orders->is_explicit);
+        if (error)
+            return (struct output_fault){error, which};
     }
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++) {
+        if (!waits[which])
+            continue;
+        outputs_stop(which);
+        int error = open_file(which, made[which], orders->is_explicit);
+        if (error)
+            return (struct output_fault){error, which};
+    }
+    return (struct output_fault){0};
+}
+
+static void install(lgc_output which, struct output *output)
+{
     outputs_stop(which);
     if (!outputs.listener.notify) {
         outputs.listener.notify = on_event;
@@ -224,7 +243,20 @@ int outputs_start(lgc_output which, struct output_order order)
     outputs.states[which] = OUTPUT_OPEN;
     __atomic_store_n(&outputs.of[which], output, __ATOMIC_RELAXED);
     introduce(which);
-    return 0;
+}
+
+struct output_fault outputs_start(const struct output_orders *orders)
+{
+    struct output *made[OUTPUT_COUNT] = {0};
+    notice_fork();
+    struct output_fault fault = open_all(orders, made);
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++) {
+        if (made[which] && fault.error)
+            discard(which, made[which], true);
+        else if (made[which])
+            install(which, made[which]);
+    }
+    return fault;
 }
 
 void outputs_stop(lgc_output which)

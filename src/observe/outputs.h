@@ -11,15 +11,20 @@
 /* The options must stay where they are. */
 void outputs_init(const struct options *options, void (*describe)(struct description *description));
 
-struct output_order {
-    const char *name;
-    size_t limit_bytes; /* of a JFR file; 0 for the option's */
-    /* Asked for while running, so it replaces even what an earlier process of the same run has left. */
+struct output_orders {
+    const char *names[OUTPUT_COUNT]; /* NULL or empty leaves that file as it is */
+    size_t limit_bytes;              /* of a JFR file; 0 for the option's */
+    /* Asked for while running, so they replace even what an earlier process of the same run has left. */
     bool is_explicit;
 };
 
-/* Finishes the one before. Returns 0, or the error number and changes nothing. */
-int outputs_start(lgc_output which, struct output_order order);
+struct output_fault {
+    int error; /* 0 if there is none */
+    lgc_output which;
+};
+
+/* Finishes the files before. After a fault those go on, and none of the new ones does. */
+struct output_fault outputs_start(const struct output_orders *orders);
 void outputs_stop(lgc_output which);
 
 /* Files that are started before this hear of no event until then. */

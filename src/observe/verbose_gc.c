@@ -28,6 +28,10 @@ static int open_log(struct output *output)
         log->file_count = output->options->verbose_gc_files ?: DEFAULT_FILES;
         log->cycles_per_file = output->options->verbose_gc_cycles ?: DEFAULT_CYCLES;
     }
+    /* An earlier run's files would read as a part of this one's. */
+    for (struct file_naming later = output->naming; ++later.sequence <= log->file_count;)
+        if (file_name_expand(output->name, later, log->later_file.path))
+            os_file_remove_stale(&log->later_file);
     log->current = &output->file;
     verbose_xml_open(&log->xml, output->label);
     return output_try_text(log->current, &log->xml.text);

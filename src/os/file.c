@@ -78,6 +78,15 @@ int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_i
     return error;
 }
 
+void os_file_remove_stale(struct os_file *file)
+{
+    if (os_file_is_stream(file->path) || os_descriptor_open(&file->descriptor, file->path, O_RDWR) != 0)
+        return;
+    if (lock(file))
+        unlink(file->path);
+    os_file_close(file);
+}
+
 void os_file_warn(struct os_file *file, const char *fault, const char *consequence)
 {
     if (!file->has_warned && !is_standard_error(file))

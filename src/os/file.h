@@ -30,6 +30,9 @@ bool os_file_is_stream(const char *path);
  * in its head. */
 int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_if);
 
+/* Removes what is at file->path, if that is a regular file which no process is writing. */
+void os_file_remove_stale(struct os_file *file);
+
 /* Before writing: whether the file is still there, and as we left it. It warns of whatever has happened. */
 bool os_file_review(struct os_file *file);
 
