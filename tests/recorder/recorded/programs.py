@@ -1,0 +1,178 @@
+"""Real programs, and what the JDK's tool must show of them. The log is the witness."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .case import BUILD, MIB, SOURCE, Outcome, RecorderCase, Words, only, rising_from
+from .cycles import Cycle, from_milliseconds, log_lines, logged_cycles
+from .jdk import CONFIGURATION_EVENTS, Jdk
+from .verbose import VerboseLog
+from .views import Views, amount_of, shows
+
+MAX_HEAP_BYTES = 1536 * MIB
+OPTIONS = f"jfr=run.jfr,verbose-gc=run.xml,log=run.log,max-heap={MAX_HEAP_BYTES},initial-heap=2m"
+
+
+class Program(NamedTuple):
+    """One that counts for itself prints its cycles and its allocated bytes on its last line."""
+    command: Words
+    name: str
+    allocator: str  # a pattern for the functions that call the collector
+    counts_for_itself: bool = True
+
+
+GUILE = Program(["guile", "--no-auto-compile", "-c", """
+    (define kept (make-vector 20 #f))
+    (do ((i 0 (+ i 1))) ((= i 150)) (vector-set! kept (modulo i 20) (make-list 10000 i)))
+    (gc)
+    (format #t "~a ~a~%" (assq-ref (gc-stats) 'gc-times) (assq-ref (gc-stats) 'heap-total-allocated))
+    """], "guile", r"libguile")
+SCHEME = Program([BUILD / "examples/scheme", SOURCE / "tests/scheme/large/symbols.scm"], "scheme", r"scheme\.",
+                 False)
+
+
+class ProgramCase(RecorderCase):
+    program: Program
+    outcome: Outcome
+    cycles: list[Cycle]
+
+    def run_program(self, program: Program, **variables: str) -> None:
+        self.program = program
+        running = self.launch(OPTIONS, program.command, **variables)
+        self.outcome = self.succeed(running)
+        self.pid = running.process.pid
+        self.cycles = logged_cycles(self.folder / "run.log")
+        self.assertEqual([cycle.id for cycle in self.cycles], rising_from(1, len(self.cycles)))
+        if self.setup.policy != "nogc":
+            self.assertGreater(len(self.cycles), 3)
+
+    def check_xml(self) -> None:
+        cycles = VerboseLog(self.folder / "run.xml").cycles()
+        self.assertEqual([cycle.as_in_log() for cycle in cycles],
+                         [cycle.as_in_xml() for cycle in self.cycles])
+
+    def check_print(self, jdk: Jdk) -> None:
+        text = jdk.jfr("print", self.folder / "run.jfr")
+        for name in CONFIGURATION_EVENTS:
+            self.assertIn(f"{name} {{", text)
+        self.assertIn("maxSize = 1.5 GB", text)
+        self.assertIn(f'program = "{self.program.name}"', text)
+        printed = re.findall(r'jdk.GarbageCollection {[^}]*gcId = (\d+)[^}]*cause = "(.*)"\s+'
+                             r'sumOfPauses = (.*)', text)
+        self.assertEqual([(int(row[0]), row[1]) for row in printed],
+                         [(cycle.id, cycle.cause) for cycle in self.cycles])
+        for row, cycle in zip(printed, self.cycles):
+            self.assert_shows_time(row[2], [cycle.pause_ns])
+
+    def check_json(self, jdk: Jdk) -> None:
+        events = json.loads(jdk.jfr("print", "--json", self.folder / "run.jfr"))["recording"]["events"]
+        used = {(event["values"]["gcId"], event["values"]["when"]): event["values"]["heapUsed"] // 1024 * 1024
+                for event in events if event["type"] == "jdk.GCHeapSummary"}
+        self.assertEqual(used, {**{(cycle.id, "Before GC"): cycle.used_before for cycle in self.cycles},
+                                **{(cycle.id, "After GC"): cycle.used_after for cycle in self.cycles}})
+        process = only(event["values"] for event in events if event["type"] == "lucidgc.Process")
+        self.assertEqual((process["pid"], process["policy"]), (self.pid, self.setup.policy))
+
+    def assert_shows(self, cell: str, low: float, high: float) -> None:
+        self.assertTrue(shows(cell, low, high), f"{cell} is not from {low} to {high}")
+
+    def assert_shows_time(self, cell: str, logged_ns: Iterable[int]) -> None:
+        """Of their sum. The log cuts each to whole microseconds."""
+        times = list(logged_ns)
+        self.assert_shows(cell, sum(times), sum(times) + 1000 * len(times))
+
+    def check_views(self, jdk: Jdk) -> None:
+        views = Views(jdk, self.folder / "run.jfr")
+        self.check_collections(views)
+        self.check_configuration(views)
+        self.check_threads(views)
+        self.check_triggers(views)
+        self.check_references(views)
+        if self.setup.policy == "nogc":
+            self.assertEqual(views.form("GC Pauses"), {})
+            self.assertEqual(views.table("GC Pause Phases") + views.table("Concurrent GC Phases"), [])
+            self.assertEqual(views.form("GC CPU Time").get("GC Count", "0"), str(len(self.cycles)))
+            return
+        self.check_pauses(views)
+        self.check_phases(views)
+        self.check_cpu_time(views)
+
+    def check_collections(self, views: Views) -> None:
+        rows = views.table("Garbage Collections")
+        self.assertEqual([(int(row["GC ID"]), row["Type"].split()[0]) for row in rows],
+                         [(cycle.id, "Young" if cycle.type == "scavenge" else "Old") for cycle in self.cycles])
+        for row, cycle in zip(rows, self.cycles):
+            self.assert_shows(row["Heap Before GC"], cycle.used_before, cycle.used_before + 1023)
+            self.assert_shows(row["Heap After GC"], cycle.used_after, cycle.used_after + 1023)
+            self.assert_shows_time(row["Longest Pause"], [cycle.pause_ns])
+
+    def check_configuration(self, views: Views) -> None:
+        collectors = {"gencon": ("scavenge", "global"), "optthruput": ("N/A", "global"),
+                      "nogc": ("N/A", "epsilon")}
+        form = views.form("GC Configuration")
+        self.assertEqual((form["Young GC"], form["Old GC"]), collectors[self.setup.policy])
+        self.assertEqual(form["Disable Explicit GC"], "false")
+        form = views.form("Heap Configuration")
+        self.assertEqual((form["Initial Heap Size"], form["Maximum Heap Size"]), ("2.0 MB", "1.5 GB"))
+
+    def check_threads(self, views: Views) -> None:
+        busiest = views.table("Thread Allocation Statistics")[0]
+        self.assertEqual(busiest["Thread"], self.program.name)
+        if self.program.counts_for_itself:
+            cycle_count, allocated_bytes = map(int, self.outcome.output.split()[-2:])
+            # Boehm's count includes the empty cycle with which it starts.
+            self.assertIn(cycle_count - len(self.cycles), (0, 1))
+            self.assert_shows(busiest["Allocated"], allocated_bytes * 0.95, allocated_bytes * 1.05)
+        else:
+            # What a cycle frees includes the gaps that were too small for an object.
+            freed_bytes = sum(cycle.used_before - cycle.used_after for cycle in self.cycles)
+            self.assert_shows(busiest["Allocated"], freed_bytes / 3, MAX_HEAP_BYTES)
+
+    def check_triggers(self, views: Views) -> None:
+        rows = views.table("GC Allocation Trigger")
+        failures = VerboseLog(self.folder / "run.xml").numbers("af-start", "totalBytesRequested")
+        sizes = [size for size in failures if size]
+        self.assertEqual(sum(int(row["Count"]) for row in rows), len(sizes))
+        self.assertEqual(bool(rows), self.setup.policy != "nogc")
+        self.assertAlmostEqual(sum(amount_of(row["Total Requested"]) for row in rows), sum(sizes),
+                               delta=sum(sizes) * 0.06)
+        for row in rows:
+            self.assertRegex(row["Trigger Method (Non-JDK)"], f"^({self.program.allocator})")
+
+    def check_references(self, views: Views) -> None:
+        rows = views.table("GC References")
+        self.assertEqual([int(row["GC ID"]) for row in rows], [cycle.id for cycle in self.cycles])
+        log = VerboseLog(self.folder / "run.xml")
+        self.assertEqual([sum(int(row[column].replace(",", "")) for row in rows)
+                          for column in ("Final Ref.", "Total Count")],
+                         [sum(log.numbers("finalization", "enqueued")),
+                          sum(log.numbers("finalization", "enqueued") + log.numbers("references", "cleared"))])
+
+    def check_pauses(self, views: Views) -> None:
+        form = views.form("GC Pauses")
+        pauses = [cycle.pause_ns for cycle in self.cycles]
+        self.assertEqual(int(form["Number of Pauses"]), len(pauses))
+        self.assert_shows_time(form["Total Pause Time"], pauses)
+        self.assert_shows_time(form["Minimum Pause Time"], [min(pauses)])
+        self.assert_shows_time(form["Maximum Pause Time"], [max(pauses)])
+
+    def check_phases(self, views: Views) -> None:
+        lines = log_lines(self.folder / "run.log")
+        rows = {row["Name"]: row for row in views.table("GC Pause Phases")}
+        rows["pause"] = rows.pop("GC Pause")
+        rows["reclaim"] = only(row for row in views.table("Concurrent GC Phases"))
+        self.assertEqual((rows["reclaim"]["Name"], int(rows["pause"]["Count"])), ("reclaim", len(lines)))
+        for name in {name for line in lines for name, value in line.items()
+                     if value.endswith("ms") and from_milliseconds(value)}:
+            self.assert_shows_time(rows[name]["Total"],
+                                   [from_milliseconds(line.get(name, "0")) for line in lines])
+
+    def check_cpu_time(self, views: Views) -> None:
+        form = views.form("GC CPU Time")
+        ends = VerboseLog(self.folder / "run.xml").all("gc-end")
+        self.assertEqual(int(form["GC Count"]), len(self.cycles))
+        for label, name in (("GC User Time", "usertimems"), ("GC System Time", "systemtimems")):
+            self.assert_shows_time(form[label], [from_milliseconds(end.attrib[name]) for end in ends])
+        self.assert_shows(form["GC Wall Clock Time"], sum(cycle.pause_ns for cycle in self.cycles), 600e9)

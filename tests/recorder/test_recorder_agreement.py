@@ -1,0 +1,51 @@
+"""All accounts of one run agree with each other, and with the program's own clock."""
+
+import statistics
+import unittest
+
+from recorded.case import COLLECTING, EVERY_SETUP, RecorderCase, only, rising_from, under
+from recorded.cycles import logged_cycles, reported_cycles
+from recorded.jdk import JDK
+from recorded.verbose import VerboseLog
+
+EVERYTHING = "jfr=run.jfr,verbose-gc=run.xml,log=run.log,tgc=run.tgc"
+WORK = ("watch keep 30000 64 garbage 20000 1024 collect 2 brief-thread helper 9000 512 keep 60 131072 "
+        "scavenge 3 drop garbage 9000 2048 collect-aggressively collect 1 report")
+
+
+class Agreement(RecorderCase):
+    @under(*EVERY_SETUP)
+    def test_jfr_the_xml_and_the_log_have_the_cycles_of_the_api(self) -> None:
+        outcome = self.record(EVERYTHING, WORK)
+        cycles = reported_cycles(outcome)
+        count = only(outcome.numbers("statistics", "cycles"))
+        self.assertEqual([cycle.id for cycle in cycles], rising_from(1, count))
+        self.assertGreater(count, 0 if self.setup.policy == "nogc" else 8)
+        self.assertEqual(sum(cycle.pause_ns for cycle in cycles), sum(outcome.numbers("collector", "pause")))
+        self.assertEqual(JDK.read(self.folder / "run.jfr").cycles(), cycles)
+        self.assertEqual(VerboseLog(self.folder / "run.xml").cycles(), [cycle.as_in_xml() for cycle in cycles])
+        self.assertEqual(logged_cycles(self.folder / "run.log"), [cycle.as_in_log() for cycle in cycles])
+
+    def assert_pauses_match_stalls(self, options: str, steps: str) -> None:
+        """By the median, because the program may lose its processor just outside any one pause."""
+        outcome = self.record(f"jfr=run.jfr,verbose-gc=run.xml,{options}", f"watch {steps}")
+        pauses = {event["gcId"]: event["duration"]
+                  for event in JDK.read(self.folder / "run.jfr").of("jdk.GCPhasePause")}
+        pairs = [(int(line["ns"]), pauses[int(line["id"])]) for line in outcome.said("stall")]
+        self.assertEqual([pair for pair in pairs if pair[0] < pair[1]], [])
+        stall_ns = statistics.median(stall for stall, _ in pairs)
+        excess_ns = statistics.median(stall - pause for stall, pause in pairs)
+        print(f"{self.setup}: stalls of {stall_ns / 1e6:.3f} ms exceed the pauses by {excess_ns / 1e6:.3f} ms")
+        self.assertLess(excess_ns, max(stall_ns / 10, 1e6))
+
+    @under(*COLLECTING)
+    def test_a_requested_pause_is_as_long_as_the_program_waits(self) -> None:
+        self.assert_pauses_match_stalls("gc-threads=1", "keep 600000 32 time-collections 31")
+
+    @under(*COLLECTING)
+    def test_an_allocations_pause_is_as_long_as_the_program_waits(self) -> None:
+        self.assert_pauses_match_stalls("gc-threads=1", "keep 200000 32 time-allocations 31 2048")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,27 @@
+"""Guile and the Scheme example, read by the JDKs that have "jfr view"."""
+
+import unittest
+
+from recorded.case import EVERY_SETUP, skip_entry, under
+from recorded.jdk import EVERY_JDK, MORE_JDKS
+from recorded.programs import GUILE, SCHEME, ProgramCase
+from recorded.views import VIEWING_JDKS
+
+
+class LaterJdks(ProgramCase):
+    @under(*EVERY_SETUP)
+    def test_print_and_every_view_show_the_cycles_of_the_log(self) -> None:
+        self.run_program(GUILE if self.setup.door == "boehm" else SCHEME)
+        for jdk in EVERY_JDK:
+            with self.subTest(jdk=jdk.version):
+                if jdk in MORE_JDKS:
+                    self.check_print(jdk)
+                    self.check_json(jdk)
+                if jdk in VIEWING_JDKS:
+                    self.check_views(jdk)
+
+
+if __name__ == "__main__":
+    if not VIEWING_JDKS:
+        skip_entry('"jfr view" needs JDK 21 or later; name its home in LUCIDGC_TEST_JDKS')
+    unittest.main()
