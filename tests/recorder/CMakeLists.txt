@@ -25,5 +25,5 @@ foreach(script ${scripts})
     string(REGEX REPLACE ".*/test_recorder_(.*)\\.py" "recorder.\\1" name ${script})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} -v)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-        ENVIRONMENT "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};CLIENT_DIRECTORY=$<TARGET_FILE_DIR:recorder_boehm>")
+        ENVIRONMENT "BUILD_DIRECTORY=${PROJECT_BINARY_DIR}")
 endforeach()

@@ -1,10 +1,11 @@
 """All accounts of one run agree with each other, and with the program's own clock."""
 
+import re
 import statistics
 import unittest
 
-from recorded.case import COLLECTING, EVERY_SETUP, RecorderCase, only, rising_from, under
-from recorded.cycles import logged_cycles, reported_cycles
+from recorded.case import COLLECTING, COMMAND, EVERY_SETUP, RecorderCase, only, rising_from, under
+from recorded.cycles import Cycle, logged_cycles, reported_cycles
 from recorded.jdk import JDK
 from recorded.verbose import VerboseLog
 
@@ -15,16 +16,43 @@ WORK = ("watch keep 30000 64 garbage 20000 1024 collect 2 brief-thread helper 90
 
 class Agreement(RecorderCase):
     @under(*EVERY_SETUP)
-    def test_jfr_the_xml_and_the_log_have_the_cycles_of_the_api(self) -> None:
-        outcome = self.record(EVERYTHING, WORK)
+    def test_jfr_the_xml_the_log_and_the_metrics_have_the_cycles_of_the_api(self) -> None:
+        running = self.start(EVERYTHING, f"{WORK} wait")
+        running.read_until()
+        text = self.succeed(self.spawn([COMMAND, "metrics", str(running.process.pid)])).output
+        metrics = {name: float(value) for name, value in re.findall(r"^(\w.*) (\S+)$", text, re.MULTILINE)}
+        outcome = self.succeed(running)
         cycles = reported_cycles(outcome)
         count = only(outcome.numbers("statistics", "cycles"))
         self.assertEqual([cycle.id for cycle in cycles], rising_from(1, count))
         self.assertGreater(count, 0 if self.setup.policy == "nogc" else 8)
         self.assertEqual(sum(cycle.pause_ns for cycle in cycles), sum(outcome.numbers("collector", "pause")))
         self.assertEqual(JDK.read(self.folder / "run.jfr").cycles(), cycles)
-        self.assertEqual(VerboseLog(self.folder / "run.xml").cycles(), [cycle.as_in_xml() for cycle in cycles])
+        self.assertEqual(VerboseLog(self.folder / "run.xml").cycles(),
+                         [cycle.as_in_xml() for cycle in cycles])
         self.assertEqual(logged_cycles(self.folder / "run.log"), [cycle.as_in_log() for cycle in cycles])
+        self.assertEqual((metrics["lucidgc_last_cycle_id"], metrics["lucidgc_heap_committed_bytes"]),
+                         (count, cycles[-1].total_after))
+        for name in (line["name"] for line in outcome.said("collector")):
+            self.check_collector(metrics, name, [cycle for cycle in cycles if cycle.type == name])
+        for pool in outcome.said("pool"):
+            self.assertEqual([metrics[f'jvm_memory_pool_collection_{figure}_bytes{{pool="{pool["name"]}"}}']
+                              for figure in ("used", "committed")],
+                             [int(pool["used_after"]), int(pool["total_after"])])
+        self.assertEqual(sum(outcome.numbers("pool", "used_after")), cycles[-1].used_after)
+
+    def check_collector(self, metrics: dict[str, float], name: str, cycles: list[Cycle]) -> None:
+        pauses = [cycle.pause_ns for cycle in cycles]
+        label = f'{{gc="{name}"}}'
+        self.assertEqual([metrics[f"jvm_gc_collection_seconds_count{label}"],
+                          round(metrics[f"jvm_gc_collection_seconds_sum{label}"] * 1e9),
+                          round(metrics[f"lucidgc_longest_pause_seconds{label}"] * 1e9)],
+                         [len(pauses), sum(pauses), max(pauses)])
+        buckets = {float(found[1]): count for key, count in metrics.items()
+                   if (found := re.match(f'jvm_gc_pause_seconds_bucket.*gc="{name}",le="(.*)"', key))}
+        self.assertGreater(len(buckets), 5)
+        if name != "epsilon":
+            self.assertEqual(buckets, {top: sum(pause / 1e9 <= top for pause in pauses) for top in buckets})
 
     def assert_pauses_match_stalls(self, options: str, steps: str) -> None:
         """By the median, because the program may lose its processor just outside any one pause."""
@@ -35,7 +63,7 @@ class Agreement(RecorderCase):
         self.assertEqual([pair for pair in pairs if pair[0] < pair[1]], [])
         stall_ns = statistics.median(stall for stall, _ in pairs)
         excess_ns = statistics.median(stall - pause for stall, pause in pairs)
-        print(f"{self.setup}: stalls of {stall_ns / 1e6:.3f} ms exceed the pauses by {excess_ns / 1e6:.3f} ms")
+        print(f"{self.setup}: waits {stall_ns / 1e6:.3f} ms, {excess_ns / 1e6:.3f} ms beyond the pause")
         self.assertLess(excess_ns, max(stall_ns / 10, 1e6))
 
     @under(*COLLECTING)

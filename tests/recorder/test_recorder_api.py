@@ -17,8 +17,8 @@ class Api(RecorderCase):
         return [line["message"] for line in outcome.said("answer") if line["done"] == "0"]
 
     def assert_files(self, expected: dict[str, list[int]]) -> None:
-        self.assertEqual({name: (JDK.read if ".jfr" in name else VerboseLog)(self.folder / name).ids()
-                          for name in self.names()}, expected)
+        self.assertEqual({path.name: JDK.read(path).ids() if path.suffix == ".jfr" else VerboseLog(path).ids()
+                          for path in self.folder.iterdir()}, expected)
 
     @under(*DOORS)
     def test_a_file_has_the_cycles_between_its_start_and_its_stop(self) -> None:
@@ -30,8 +30,8 @@ class Api(RecorderCase):
     @under(*DOORS)
     def test_a_log_that_starts_late_counts_only_the_allocation_since_the_last_cycle(self) -> None:
         self.steer("", "garbage 20000 1024 collect 1 start verbose-gc a.xml garbage 100 1024 collect 1")
-        self.assertAlmostEqual(only(VerboseLog(self.folder / "a.xml").numbers("allocation-stats", "totalBytes")),
-                               100 * KIB, delta=64 * KIB)
+        log = VerboseLog(self.folder / "a.xml")
+        self.assertAlmostEqual(only(log.numbers("allocation-stats", "totalBytes")), 100 * KIB, delta=64 * KIB)
 
     @under(*DOORS)
     def test_starting_another_file_finishes_the_one_before(self) -> None:
@@ -55,12 +55,12 @@ class Api(RecorderCase):
 
     @under(*DOORS)
     def test_the_path_is_stored_as_by_snprintf(self) -> None:
-        outcome = self.steer("", "path tgc 99 start tgc %p.txt path tgc 4096 path tgc 5 path tgc 0 path jfr 99 "
-                             "stop tgc path tgc 99")
+        outcome = self.steer("", "path tgc 99 start tgc %p.txt path tgc 4096 path tgc 5 path tgc 0 "
+                             "path jfr 99 stop tgc path tgc 99")
         path = str(self.folder / f"{outcome.pid}.txt")
         self.assertEqual([(int(line["length"]), line["text"]) for line in outcome.said("path")],
-                         [(0, ""), (len(path), path), (len(path), path[:4]), (len(path), "untouched"), (0, ""),
-                          (0, "")])
+                         [(0, ""), (len(path), path), (len(path), path[:4]), (len(path), "untouched"),
+                          (0, ""), (0, "")])
 
     @under(*DOORS)
     def test_options_start_files_with_their_limits(self) -> None:
@@ -72,14 +72,21 @@ class Api(RecorderCase):
 
     @under(*DOORS)
     def test_options_that_name_no_file_leave_the_present_ones_as_they_are(self) -> None:
-        self.steer("jfr=a.jfr,verbose-gc=a.xml", "collect 1 set jfr-max-size=256k,verbose-gc-cycles=5 collect 599")
+        self.steer("jfr=a.jfr,verbose-gc=a.xml",
+                   "collect 1 set jfr-max-size=256k,verbose-gc-cycles=5 collect 599")
         self.assert_files({"a.jfr": rising_from(1, 600), "a.xml": rising_from(1, 600)})
 
     @under(*DOORS)
     def test_a_refusal_names_its_cause_and_the_present_file_goes_on(self) -> None:
-        calls = {"start jfr missing/b.jfr": "missing/b.jfr.*No such file", "start jfr /dev/null": "regular file",
-                 "start jfr ''": "name", "start 7 b.jfr": "7", "stop 7": "7", "set max-heap=1g": "max-heap",
-                 "set nonsense=1": "nonsense", "set jfr-max-size=2x": "2x", "set jfr-max-size=1": "jfr-max-size",
+        calls = {"start jfr missing/b.jfr": "missing/b.jfr.*No such file",
+                 "start jfr /dev/null": "regular file",
+                 "start jfr ''": "name",
+                 "start 7 b.jfr": "7",
+                 "stop 7": "7",
+                 "set max-heap=1g": "max-heap",
+                 "set nonsense=1": "nonsense",
+                 "set jfr-max-size=2x": "2x",
+                 "set jfr-max-size=1": "jfr-max-size",
                  "set jfr=missing/b.jfr": "missing/b.jfr"}
         outcome = self.record("jfr=a.jfr", f"collect 1 {' '.join(calls)} collect 1")
         for message, pattern in zip(self.refusals(outcome), calls.values(), strict=True):
@@ -100,7 +107,8 @@ class Api(RecorderCase):
 
     @under(*DOORS)
     def test_a_checkpoint_finishes_the_files_and_restoring_starts_new_ones(self) -> None:
-        running = self.start("jfr=a.jfr,verbose-gc=a.xml", "collect 1 checkpoint wait collect 1 restore '' collect 2")
+        running = self.start("jfr=a.jfr,verbose-gc=a.xml",
+                             "collect 1 checkpoint wait collect 1 restore '' collect 2")
         running.read_until()
         before = {"a.jfr": [1, 2], "a.xml": [1, 2]}
         self.assert_files(before)
@@ -111,7 +119,8 @@ class Api(RecorderCase):
     def test_restoring_can_start_a_recording_which_has_the_new_configuration(self) -> None:
         self.steer("max-heap=64m", "checkpoint restore jfr=late.jfr,max-heap=32m collect 1")
         self.assert_files({"late.jfr": [2]})
-        self.assertEqual(JDK.read(self.folder / "late.jfr").of("jdk.GCHeapConfiguration")[-1]["maxSize"], 32 * MIB)
+        self.assertEqual(JDK.read(self.folder / "late.jfr").of("jdk.GCHeapConfiguration")[-1]["maxSize"],
+                         32 * MIB)
 
     @under(*DOORS)
     def test_a_restore_that_is_refused_for_its_file_can_be_tried_again(self) -> None:

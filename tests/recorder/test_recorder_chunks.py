@@ -18,7 +18,8 @@ class Chunks(RecorderCase):
 
     @under(*DOORS)
     def test_each_chunk_has_the_configuration_and_can_be_read_alone(self) -> None:
-        self.record("jfr=run.jfr,jfr-max-size=1m", "collect 500 garbage 20000 1024 mark-often 2000 text collect 99")
+        self.record("jfr=run.jfr,jfr-max-size=1m",
+                    "collect 500 garbage 20000 1024 mark-often 2000 text collect 99")
         chunks = [JDK.outline(chunk) for chunk in self.split(self.folder / "run.jfr")]
         self.assertGreater(len(chunks), 2)
         for chunk in chunks:
@@ -69,7 +70,8 @@ class Chunks(RecorderCase):
         target.chmod(0o640)
         (self.folder / "run.jfr").symlink_to(target.name)
         self.record(LIMITED, "collect 1500")
-        self.assertEqual(((self.folder / "run.jfr").is_symlink(), target.stat().st_mode & 0o777), (True, 0o640))
+        self.assertTrue((self.folder / "run.jfr").is_symlink())
+        self.assertEqual(target.stat().st_mode & 0o777, 0o640)
         self.assertEqual(JDK.outline(target).cycles[-1], 1500)
 
     @under(*DOORS)

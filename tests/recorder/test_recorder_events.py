@@ -135,7 +135,8 @@ class Cycles(EventCase):
         ages = [{event["age"]: event["size"] for event in recording.of("jdk.TenuringDistribution", gcId=cycle)
                  if event["size"]} for cycle in recording.ids()]
         self.assertEqual(ages, [{1: 6400}, {1: 1920, 2: 6400}, {2: 1920, 3: 6400}, {3: 1920}, {}])
-        self.assertEqual([event["promoted"] for event in recording.of("lucidgc.Cycle")], [0, 0, 0, 6400, 1920])
+        self.assertEqual([event["promoted"] for event in recording.of("lucidgc.Cycle")],
+                         [0, 0, 0, 6400, 1920])
         self.assertEqual({event["tenuringThreshold"] for event in recording.of("jdk.YoungGarbageCollection")},
                          {3})
 
@@ -266,9 +267,9 @@ class Marks(EventCase):
     @under(*DOORS)
     def test_a_thread_that_is_not_attached_can_mark(self) -> None:
         marks = self.events("", "marking-thread stranger one marking-thread other two").of("lucidgc.Mark")
+        first, second = self.outcome.numbers("thread", "id")
         self.assertEqual([(mark["name"], mark["eventThread"]["name"], mark["eventThread"]["id"])
-                          for mark in marks],
-                         list(zip(("one", "two"), ("stranger", "other"), self.outcome.numbers("thread", "id"))))
+                          for mark in marks], [("one", "stranger", first), ("two", "other", second)])
 
     @under(*DOORS)
     def test_a_mark_is_in_the_file_at_once(self) -> None:

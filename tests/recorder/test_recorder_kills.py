@@ -11,7 +11,7 @@ from recorded.jdk import EVERY_JDK, JDK
 
 KILLS = 100
 SEED = 4711
-# The program ends some ten thousand cycles a second, so most kills come after a limited file's first trimming.
+# At some ten thousand cycles a second, this is long enough for a limited file to be trimmed.
 LONGEST_LIFE_S = 0.06
 
 
@@ -32,7 +32,8 @@ class Kills(RecorderCase):
         for kill in range(KILLS):
             self.setup, is_limited = dice.choice(DOORS), dice.random() < 0.6
             path = self.folder / f"{kill}.jfr"
-            ended = self.kill_one(path.name, "jfr-max-size=256k" * is_limited, dice.uniform(0, LONGEST_LIFE_S))
+            options = "jfr-max-size=256k" if is_limited else ""
+            ended = self.kill_one(path.name, options, dice.uniform(0, LONGEST_LIFE_S))
             for jdk in EVERY_JDK:
                 with self.subTest(kill=kill, jdk=jdk.version):
                     cycles, counts = jdk.outline(path)

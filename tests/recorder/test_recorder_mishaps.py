@@ -51,7 +51,8 @@ class Mishaps(RecorderCase):
 
     @under(*DOORS)
     def test_recording_goes_on_when_the_disk_has_room_again(self) -> None:
-        self.assert_ran_on(self.begin(f"limit-files {100 * KIB} collect 1000 limit-files 0 collect 50").finish())
+        running = self.begin(f"limit-files {100 * KIB} collect 1000 limit-files 0 collect 50")
+        self.assert_ran_on(running.finish())
         for cycles in (JDK.outline(self.out / "run.jfr").cycles, VerboseLog(self.out / "run.xml").ids()):
             self.assertEqual((cycles[:3], cycles[-50:]), ([1, 2, 3], rising_from(1004, 50)))
 
@@ -122,14 +123,15 @@ class Refusals(RecorderCase):
     def each_wrong_path(self) -> list[tuple[str, str]]:
         (self.folder / "folder").mkdir(exist_ok=True)
         (self.folder / "file").touch()
-        return [*((option, path) for option in FILES for path in ("missing/x", "folder", "file/x", "x" * 300)),
-                ("jfr", "/dev/null"), ("jfr", "-")]
+        paths = ("missing/x", "folder", "file/x", "x" * 300)
+        return [*((option, path) for option in FILES for path in paths), ("jfr", "/dev/null"), ("jfr", "-")]
 
     def assert_refused(self, running: Running, option: str, path: str) -> None:
         outcome = running.finish()
         self.assertGreater(outcome.status, 0)
         self.assertEqual(outcome.output, "")
-        self.assertRegex(only(outcome.errors.splitlines()), f"^lucidgc: cannot write the {option} .*{path[:99]}")
+        self.assertRegex(only(outcome.errors.splitlines()),
+                         f"^lucidgc: cannot write the {option} .*{path[:99]}")
         self.assertEqual(self.names(), {"file"})
 
     def test_the_command_refuses_before_it_runs_the_program(self) -> None:

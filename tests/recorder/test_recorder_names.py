@@ -16,7 +16,8 @@ class NameCase(RecorderCase):
         self.assertEqual(self.names(), {f"{stem}.{end}" for stem, _, _ in expected for end in ("jfr", "xml")})
         for stem, pid, cycles in expected:
             recording, log = JDK.read(self.folder / f"{stem}.jfr"), VerboseLog(self.folder / f"{stem}.xml")
-            self.assertEqual([(recording.pid(), recording.ids()), (log.pid(), log.ids())], [(pid, cycles)] * 2)
+            self.assertEqual([(recording.pid(), recording.ids()), (log.pid(), log.ids())],
+                             [(pid, cycles)] * 2)
 
     @property
     def client(self) -> str:
@@ -51,7 +52,8 @@ class Children(NameCase):
 
     @under(*DOORS)
     def test_a_program_that_replaces_itself_keeps_its_earlier_recording(self) -> None:
-        outcome = self.record("jfr=run.jfr", shlex.join(["collect", "2", "exec", f"exec {self.client} collect 3"]))
+        successor = f"exec {self.client} collect 3"
+        outcome = self.record("jfr=run.jfr", shlex.join(["collect", "2", "exec", successor]))
         self.assertEqual({name: JDK.read(self.folder / name).ids() for name in self.names()},
                          {"run.jfr": [1, 2], f"run.{outcome.pid}.jfr": [1, 2, 3]})
 
@@ -65,7 +67,8 @@ class Siblings(NameCase):
 
     @under(*DOORS)
     def test_of_siblings_in_turn_the_first_gets_the_name(self) -> None:
-        first, second, third = self.run_shell("; ".join(f"{self.client} collect {count}" for count in (1, 2, 3)))
+        script = "; ".join(f"{self.client} collect {count}" for count in (1, 2, 3))
+        first, second, third = self.run_shell(script)
         self.assert_files(("run", first, [1]), (f"run.{second}", second, [1, 2]),
                           (f"run.{third}", third, [1, 2, 3]))
 
@@ -120,7 +123,8 @@ class Folders(NameCase):
     @under(*DOORS)
     def test_the_files_stay_where_they_were_named_when_the_program_changes_folder(self) -> None:
         (self.folder / "elsewhere").mkdir()
-        self.assert_stays_in("", self.record(OPTIONS, "collect 1 chdir elsewhere fork collect 1 join collect 1"))
+        outcome = self.record(OPTIONS, "collect 1 chdir elsewhere fork collect 1 join collect 1")
+        self.assert_stays_in("", outcome)
 
     @under(BOEHM)
     def test_under_the_command_they_stay_there_when_a_script_changes_folder(self) -> None:

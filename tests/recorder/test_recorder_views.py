@@ -2,10 +2,10 @@
 
 import unittest
 
-from recorded.case import EVERY_SETUP, skip_entry, under
+from recorded.case import DOORS, EVERY_SETUP, skip_entry, under
 from recorded.jdk import EVERY_JDK, MORE_JDKS
 from recorded.programs import GUILE, SCHEME, ProgramCase
-from recorded.views import VIEWING_JDKS
+from recorded.views import VIEWING_JDKS, Views
 
 
 class LaterJdks(ProgramCase):
@@ -19,6 +19,16 @@ class LaterJdks(ProgramCase):
                     self.check_json(jdk)
                 if jdk in VIEWING_JDKS:
                     self.check_views(jdk)
+
+    @under(*DOORS)
+    def test_two_threads_of_one_name_have_a_row_each_across_chunks(self) -> None:
+        self.record("jfr=run.jfr,jfr-max-size=1m", "brief-thread twin 3072 1024 garbage 1024 1024 "
+                    "collect 400 brief-thread twin 5120 1024 garbage 1024 1024")
+        for jdk in VIEWING_JDKS:
+            rows = Views(jdk, self.folder / "run.jfr").table("Thread Allocation Statistics")
+            self.assertEqual([(row["Thread"], row["Allocated"]) for row in rows],
+                             [("twin", "5.0 MB"), ("twin", "3.0 MB"),
+                              (self.setup.client.name[:15], "2.0 MB")])
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 import time
 import unittest
 
-from recorded.case import (BOEHM, COLLECTING, COMMAND, DOORS, GENCON, KIB, MIB, RecorderCase, only, rising_from,
-                           under)
+from recorded.case import (BOEHM, COLLECTING, COMMAND, DOORS, GENCON, KIB, MIB, RecorderCase, only,
+                           rising_from, under)
 from recorded.gallery import GalleryCase
 from recorded.verbose import VerboseLog, seconds_of
 
@@ -62,11 +62,13 @@ class Stanzas(GalleryCase):
                        "garbage 2000 1024 collect 1 garbage 1000 1024 garbage 8 131072 collect 2")
         for stanza, small_bytes, large_bytes in zip(log.all("allocation-stats"), (2000 * KIB, 1000 * KIB, 0),
                                                     (0, MIB, 0), strict=True):
-            self.assertAlmostEqual(int(stanza.attrib["totalBytes"]), small_bytes + large_bytes, delta=64 * KIB)
+            self.assertAlmostEqual(int(stanza.attrib["totalBytes"]), small_bytes + large_bytes,
+                                   delta=64 * KIB)
             self.assertAlmostEqual(int(stanza[0].attrib["non-tlh"]), large_bytes, delta=64 * KIB)
 
     def test_a_scavenge_has_what_it_copied_and_promoted(self) -> None:
-        log = self.log("nursery=16m,initial-tenure=1,max-tenure=1", "keep 100 64 scavenge 1 keep 30 64 scavenge 1")
+        log = self.log("nursery=16m,initial-tenure=1,max-tenure=1",
+                       "keep 100 64 scavenge 1 keep 30 64 scavenge 1")
         self.assertEqual([(item.get("type"), item.get("objects"), item.get("bytes"))
                           for item in log.all("memory-copied")],
                          [("nursery", "100", "6400"), ("tenure", "0", "0"),

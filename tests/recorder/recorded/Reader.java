@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -82,7 +83,8 @@ public class Reader {
     }
 
     static Long nanoseconds(RecordedObject object, String name) {
-        return object.getDuration(name).getSeconds() == Long.MIN_VALUE ? null : object.getDuration(name).toNanos();
+        Duration duration = object.getDuration(name);
+        return duration.getSeconds() == Long.MIN_VALUE ? null : duration.toNanos();
     }
 
     static Object plain(Object value) {

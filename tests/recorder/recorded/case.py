@@ -14,7 +14,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 SOURCE = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ["BUILD_DIRECTORY"]).resolve()
-CLIENTS = Path(os.environ.get("CLIENT_DIRECTORY", BUILD / "tests/recorder"))
+CLIENTS = BUILD / "tests/recorder"
 COMMAND = BUILD / "bin/lucidgc"
 LIBRARIES = BUILD / "lib/lucidgc"
 

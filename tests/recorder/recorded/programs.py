@@ -29,8 +29,8 @@ GUILE = Program(["guile", "--no-auto-compile", "-c", """
     (gc)
     (format #t "~a ~a~%" (assq-ref (gc-stats) 'gc-times) (assq-ref (gc-stats) 'heap-total-allocated))
     """], "guile", r"libguile")
-SCHEME = Program([BUILD / "examples/scheme", SOURCE / "tests/scheme/large/symbols.scm"], "scheme", r"scheme\.",
-                 False)
+SCHEME = Program([BUILD / "examples/scheme", SOURCE / "tests/scheme/large/symbols.scm"], "scheme",
+                 r"scheme\.", False)
 
 
 class ProgramCase(RecorderCase):
@@ -102,7 +102,8 @@ class ProgramCase(RecorderCase):
     def check_collections(self, views: Views) -> None:
         rows = views.table("Garbage Collections")
         self.assertEqual([(int(row["GC ID"]), row["Type"].split()[0]) for row in rows],
-                         [(cycle.id, "Young" if cycle.type == "scavenge" else "Old") for cycle in self.cycles])
+                         [(cycle.id, "Young" if cycle.type == "scavenge" else "Old")
+                          for cycle in self.cycles])
         for row, cycle in zip(rows, self.cycles):
             self.assert_shows(row["Heap Before GC"], cycle.used_before, cycle.used_before + 1023)
             self.assert_shows(row["Heap After GC"], cycle.used_after, cycle.used_after + 1023)
@@ -145,10 +146,10 @@ class ProgramCase(RecorderCase):
         rows = views.table("GC References")
         self.assertEqual([int(row["GC ID"]) for row in rows], [cycle.id for cycle in self.cycles])
         log = VerboseLog(self.folder / "run.xml")
+        finalized = sum(log.numbers("finalization", "enqueued"))
         self.assertEqual([sum(int(row[column].replace(",", "")) for row in rows)
                           for column in ("Final Ref.", "Total Count")],
-                         [sum(log.numbers("finalization", "enqueued")),
-                          sum(log.numbers("finalization", "enqueued") + log.numbers("references", "cleared"))])
+                         [finalized, finalized + sum(log.numbers("references", "cleared"))])
 
     def check_pauses(self, views: Views) -> None:
         form = views.form("GC Pauses")
