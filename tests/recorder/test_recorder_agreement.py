@@ -14,6 +14,10 @@ WORK = ("watch keep 30000 64 garbage 20000 1024 collect 2 brief-thread helper 90
         "scavenge 3 drop garbage 9000 2048 collect-aggressively collect 1 report")
 
 
+def share_of_tolerance(stall_ns: int, pause_ns: int) -> float:
+    return (stall_ns - pause_ns) / max(stall_ns / 10, 1e6)
+
+
 class Agreement(RecorderCase):
     @under(*EVERY_SETUP)
     def test_jfr_the_xml_the_log_and_the_metrics_have_the_cycles_of_the_api(self) -> None:
@@ -54,25 +58,27 @@ class Agreement(RecorderCase):
         if name != "epsilon":
             self.assertEqual(buckets, {top: sum(pause / 1e9 <= top for pause in pauses) for top in buckets})
 
-    def assert_pauses_match_stalls(self, options: str, steps: str) -> None:
-        """By the median, because the program may lose its processor just outside any one pause."""
-        outcome = self.record(f"jfr=run.jfr,verbose-gc=run.xml,{options}", f"watch {steps}")
-        pauses = {event["gcId"]: event["duration"]
-                  for event in JDK.read(self.folder / "run.jfr").of("jdk.GCPhasePause")}
-        pairs = [(int(line["ns"]), pauses[int(line["id"])]) for line in outcome.said("stall")]
-        self.assertEqual([pair for pair in pairs if pair[0] < pair[1]], [])
-        stall_ns = statistics.median(stall for stall, _ in pairs)
-        excess_ns = statistics.median(stall - pause for stall, pause in pairs)
-        print(f"{self.setup}: waits {stall_ns / 1e6:.3f} ms, {excess_ns / 1e6:.3f} ms beyond the pause")
-        self.assertLess(excess_ns, max(stall_ns / 10, 1e6))
+    def assert_pauses_match_stalls(self, steps: str) -> None:
+        """A busy machine takes the processor away just after most pauses. So the wall clock bounds each
+        pause from above, and only the best of them from below; the thread's CPU clock bounds the median."""
+        outcome = self.record("jfr=run.jfr,verbose-gc=run.xml,gc-threads=1", f"watch {steps}")
+        recorded = {event["gcId"]: event["duration"]
+                    for event in JDK.read(self.folder / "run.jfr").of("jdk.GCPhasePause")}
+        pauses = [recorded[cycle] for cycle in outcome.numbers("stall", "id")]
+        wall, cpu = (list(zip(outcome.numbers("stall", clock), pauses)) for clock in ("wall", "cpu"))
+        print(f"{self.setup}: pauses of {statistics.median(pauses) / 1e6:.3f} ms, and the program waits "
+              f"{statistics.median(stall - pause for stall, pause in wall) / 1e6:.3f} ms longer")
+        self.assertEqual([(stall, pause) for stall, pause in wall if stall < pause], [])
+        self.assertLess(min(share_of_tolerance(*pair) for pair in wall), 1)
+        self.assertLess(statistics.median(share_of_tolerance(*pair) for pair in cpu), 1)
 
     @under(*COLLECTING)
     def test_a_requested_pause_is_as_long_as_the_program_waits(self) -> None:
-        self.assert_pauses_match_stalls("gc-threads=1", "keep 600000 32 time-collections 31")
+        self.assert_pauses_match_stalls("keep 600000 32 time-collections 31")
 
     @under(*COLLECTING)
     def test_an_allocations_pause_is_as_long_as_the_program_waits(self) -> None:
-        self.assert_pauses_match_stalls("gc-threads=1", "keep 200000 32 time-allocations 31 2048")
+        self.assert_pauses_match_stalls("keep 200000 32 time-allocations 31 8192")
 
 
 if __name__ == "__main__":

@@ -76,11 +76,11 @@ static void mark_often(char **arguments)
 /* NAME MICROSECONDS */
 static void mark_sleep(char **arguments)
 {
-    uint64_t own_start_ns = own_clock_ns();
+    uint64_t own_start_ns = own_clock_ns(CLOCK_MONOTONIC);
     uint64_t start_ns = lgc_now_ns();
     usleep(number(arguments[1]));
     lgc_mark_span(arguments[0], NULL, start_ns);
-    say("slept\tns=%lu", own_clock_ns() - own_start_ns);
+    say("slept\tns=%lu", own_clock_ns(CLOCK_MONOTONIC) - own_start_ns);
 }
 
 static void mark_event(const lgc_event *event, void *data)

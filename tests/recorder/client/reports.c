@@ -87,13 +87,32 @@ static void report(char **arguments)
     report_collectors();
 }
 
+struct stopwatch {
+    uint64_t wall_ns;
+    uint64_t cpu_ns;
+};
+
+/* Reading the CPU clock invites the scheduler, so it is kept outside the time on the wall. */
+static struct stopwatch start_stopwatch(void)
+{
+    uint64_t cpu_ns = own_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    return (struct stopwatch){own_clock_ns(CLOCK_MONOTONIC), cpu_ns};
+}
+
+static void report_stall(struct stopwatch start)
+{
+    uint64_t wall_ns = own_clock_ns(CLOCK_MONOTONIC) - start.wall_ns;
+    uint64_t cpu_ns = own_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start.cpu_ns;
+    say("stall\tid=%zu\twall=%lu\tcpu=%lu", ended_count, wall_ns, cpu_ns);
+}
+
 /* COUNT */
 static void time_collections(char **arguments)
 {
     for (size_t left = number(arguments[0]); left; left--) {
-        uint64_t start_ns = own_clock_ns();
+        struct stopwatch start = start_stopwatch();
         door_collect();
-        say("stall\tid=%zu\tns=%lu", ended_count, own_clock_ns() - start_ns);
+        report_stall(start);
     }
 }
 
@@ -103,11 +122,11 @@ static void time_allocations(char **arguments)
     size_t bytes = number(arguments[1]);
     for (size_t left = number(arguments[0]); left;) {
         size_t before = ended_count;
-        uint64_t start_ns = own_clock_ns();
+        struct stopwatch start = start_stopwatch();
         door_allocate(bytes);
         if (ended_count != before + 1)
             continue;
-        say("stall\tid=%zu\tns=%lu", ended_count, own_clock_ns() - start_ns);
+        report_stall(start);
         left--;
     }
 }

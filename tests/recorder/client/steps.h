@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 struct step {
     const char *name; /* NULL ends a table */
@@ -27,4 +28,4 @@ size_t number(const char *text);
 int choice(const char *word, const char *const *words);
 
 /* The program's own clock, of which the collector knows nothing. */
-uint64_t own_clock_ns(void);
+uint64_t own_clock_ns(clockid_t clock);
