@@ -39,27 +39,34 @@ bool lgc_checkpoint(lgc_error *error)
     return true;
 }
 
-static const char *fixed_option_that_differs(const struct options *options)
+/* Too large for a fiber's stack. */
+struct restore {
+    struct options wanted;
+    struct options scratch;
+};
+
+static const char *fixed_option_that_differs(const struct options *options, struct options *allowed)
 {
-    struct options allowed = engine.options;
-    allowed.max_heap_bytes = options->max_heap_bytes;
-    allowed.softmx_bytes = options->softmx_bytes;
-    allowed.gc_threads = options->gc_threads;
-    allowed.dynamic_threads = options->dynamic_threads;
-    allowed.checkpoint_threads = options->checkpoint_threads;
-    allowed.explicit_gc = options->explicit_gc;
-    allowed.gc_time_ratio = options->gc_time_ratio;
-    memcpy(allowed.log_path, options->log_path, sizeof allowed.log_path);
-    options_copy_recording(&allowed, options);
-    return options_first_difference(&allowed, options);
+    *allowed = engine.options;
+    allowed->max_heap_bytes = options->max_heap_bytes;
+    allowed->softmx_bytes = options->softmx_bytes;
+    allowed->gc_threads = options->gc_threads;
+    allowed->dynamic_threads = options->dynamic_threads;
+    allowed->checkpoint_threads = options->checkpoint_threads;
+    allowed->explicit_gc = options->explicit_gc;
+    allowed->gc_time_ratio = options->gc_time_ratio;
+    memcpy(allowed->log_path, options->log_path, sizeof allowed->log_path);
+    options_copy_recording(allowed, options);
+    return options_first_difference(allowed, options);
 }
 
-static bool read_new_options(struct options *options, const char *text, lgc_error *error)
+static bool read_new_options(struct restore *restore, const char *text, lgc_error *error)
 {
+    struct options *options = &restore->wanted;
     *options = engine.options;
     if (!engine_parse_options(options, NULL, text, error))
         return false;
-    const char *key = fixed_option_that_differs(options);
+    const char *key = fixed_option_that_differs(options, &restore->scratch);
     if (key)
         return refuse_call(error, "%s cannot change at a restore; leave it as it was at the start", key);
     size_t needed_bytes = (block_counts.used - large_area.free_blocks + block_counts.held_back) * BLOCK_BYTES;
@@ -83,23 +90,27 @@ static void take_up_surroundings(void)
 }
 
 /* The files describe the collector, and so go by the options in force. */
-static bool open_files(const struct options *options, lgc_error *error)
+static bool open_files(struct restore *restore, lgc_error *error)
 {
-    struct options before = engine.options;
+    const struct options *options = &restore->wanted;
+    restore->scratch = engine.options;
     engine.options = *options;
     if (engine_open_log(options, error) && recorder_start_files(options, false, error))
         return true;
     log_stop();
-    engine.options = before;
+    engine.options = restore->scratch;
     return false;
 }
 
 bool lgc_restore(const char *text, lgc_error *error)
 {
-    struct options options;
     if (!begin(__func__, true, error))
         return false;
-    bool restored = read_new_options(&options, text, error) && open_files(&options, error);
+    struct restore *restore = os_map(sizeof *restore);
+    bool restored = restore ? read_new_options(restore, text, error) && open_files(restore, error)
+                            : refuse_call(error, "%s: out of memory", __func__);
+    if (restore)
+        os_unmap(restore, sizeof *restore);
     if (restored) {
         take_up_surroundings();
         recorder_review();

@@ -24,7 +24,7 @@ static bool collect(struct live_command *command)
 {
     if (!collector.policy->collect)
         return reply(command, false, "the policy %s never collects", collector.policy->name);
-    if (!collector_can_collect())
+    if (!collector_can_collect() || collector.only_when_forced)
         return reply(command, false, "the program has disabled collection for now");
     bool borrows = !current_mutator;
     if (borrows && !mutator_attach())

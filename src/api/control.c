@@ -73,7 +73,7 @@ static void *stand_by(void *unused)
 {
     collector_lock();
     atomic_store(&control.thread_id, (unsigned)os_thread_id());
-    while (atomic_load(&control.wants_thread)) {
+    while (atomic_load(&control.wants_thread) && !os_is_last_thread()) {
         atomic_uint *doorbell = heap_settings.doorbell;
         collector_unlock();
         if (atomic_load(&control.wants_thread))
@@ -101,7 +101,7 @@ void control_dismiss_thread(void)
     os_shared_wake(heap_settings.doorbell);
 }
 
-void control_await_dismissed_thread(void)
+static void *await_dismissed_thread(void *unused)
 {
     pid_t id = 0;
     for (unsigned seen; !atomic_load(&control.wants_thread) && (seen = atomic_load(&control.thread_id));) {
@@ -110,6 +110,16 @@ void control_await_dismissed_thread(void)
     }
     if (id > 1 && !atomic_load(&control.thread_id))
         os_await_thread_end(id);
+    return unused;
+}
+
+/* It needs the collector lock to end, whose holder may be waiting for this thread to stop. */
+void control_await_dismissed_thread(void)
+{
+    if (current_mutator && world.cooperative)
+        mutator_run_blocked(current_mutator, await_dismissed_thread, NULL);
+    else
+        await_dismissed_thread(NULL);
 }
 
 static void start_thread(void)

@@ -176,12 +176,29 @@ void recorder_after_fork_in_child(void)
     errno = saved_errno;
 }
 
+/* Exit is no safepoint: the thread's frames may be gone. So a cycle that waits for it keeps the lock. */
+static bool lock_without_stopping(void)
+{
+    if (!world.cooperative || collector_lock_depth)
+        return collector_lock_briefly();
+    if (collector_lock_if_free())
+        return true;
+    os_sleep(NS_PER_MS);
+    return false;
+}
+
+static bool is_awaited(void)
+{
+    return world.cooperative && current_mutator &&
+           atomic_load(&current_mutator->state) == MUTATOR_STOP_REQUESTED;
+}
+
 /* A signal handler that exits may have interrupted the holder of either lock. */
 static bool lock_at_exit(void)
 {
     uint64_t end_ns = os_now_ns() + EXIT_PATIENCE_NS;
-    while (!collector_lock_briefly())
-        if (os_now_ns() > end_ns)
+    while (!lock_without_stopping())
+        if (is_awaited() || os_now_ns() > end_ns)
             return false;
     bool is_free = false;
     while (!events_are_being_told() && !collector.busy && !is_free && os_now_ns() < end_ns)

@@ -262,7 +262,14 @@ static int grow_chunk(struct jfr_file *jfr, size_t least_bytes)
 static int replace_filler(struct jfr_file *jfr, uint64_t new_tail)
 {
     int error = write_scratch(jfr, jfr->chunk.start + jfr->tail);
-    jfr->tail = error ? jfr->tail : new_tail;
+    if (!error) {
+        jfr->tail = new_tail;
+        return 0;
+    }
+    /* A file size limit can cut a write short anywhere. */
+    bytes_clear(&jfr->scratch);
+    add_filler(&jfr->scratch, jfr->chunk.bytes - jfr->tail);
+    write_scratch(jfr, jfr->chunk.start + jfr->tail);
     return error;
 }
 

@@ -174,10 +174,11 @@ void jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns)
         return;
     struct jfr_batch batch = {&writer->events, &writer->pools, writer->pool_count, writer->batch_start_ns,
                               now_ns};
-    int error = os_file_review(writer->file.file) ? jfr_file_add(&writer->file, &batch) : 0;
+    bool is_open = os_file_review(writer->file.file);
+    int error = is_open ? jfr_file_add(&writer->file, &batch) : 0;
     if (error)
         os_file_warn(writer->file.file, strerrordesc_np(error), "events are lost for as long as that lasts");
-    if ((error || writer->file.needs_chunk) && writer->known_count) {
+    if ((error || !is_open || writer->file.needs_chunk) && writer->known_count) {
         memset(writer->known.memory.data, 0, writer->known.count);
         writer->known_count = 0;
     }

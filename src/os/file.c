@@ -13,6 +13,30 @@ enum {
     HEAD_BYTES = 512
 };
 
+/* What standard error was when the first file was claimed. */
+static struct {
+    bool is_noted;
+    struct os_descriptor descriptor;
+} first_standard_error;
+
+static void note_standard_error(void)
+{
+    struct stat status;
+    if (!first_standard_error.is_noted && fstat(OS_STANDARD_ERROR, &status) == 0)
+        first_standard_error.descriptor =
+            (struct os_descriptor){true, OS_STANDARD_ERROR, status.st_dev, status.st_ino};
+    first_standard_error.is_noted = true;
+}
+
+/* A program that has closed all its descriptors gets that number for a file or a connection of its own. */
+static bool standard_error_takes_warnings(void)
+{
+    struct stat status;
+    int flags = fcntl(OS_STANDARD_ERROR, F_GETFL);
+    return os_descriptor_is_ours(&first_standard_error.descriptor, &status) ||
+           (flags >= 0 && flags & O_APPEND) || isatty(OS_STANDARD_ERROR);
+}
+
 static bool is_standard_error(const struct os_file *file)
 {
     return strcmp(file->path, "-") == 0;
@@ -59,6 +83,7 @@ bool os_file_is_stream(const char *path)
 
 int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_if)
 {
+    note_standard_error();
     file->bytes = 0;
     file->is_stream = os_file_is_stream(file->path);
     if (file->is_stream && use == OS_FILE_PATCHED)
@@ -89,7 +114,7 @@ void os_file_remove_stale(struct os_file *file)
 
 void os_file_warn(struct os_file *file, const char *fault, const char *consequence)
 {
-    if (!file->has_warned && !is_standard_error(file))
+    if (!file->has_warned && !is_standard_error(file) && standard_error_takes_warnings())
         os_print(OS_STANDARD_ERROR, "lucidgc: %.700s: %s; %s\n", file->path, fault, consequence);
     file->has_warned = true;
 }

@@ -42,8 +42,11 @@ int os_write(int descriptor, int64_t offset, const void *data, size_t bytes)
     sigaddset(&signals, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &signals, &previous);
     int error = write_all(descriptor, offset, data, bytes);
-    if (error == EPIPE || error == EFBIG)
+    if (error == EPIPE || error == EFBIG) {
+        /* The other may be pending for the program. */
+        sigdelset(&signals, error == EPIPE ? SIGXFSZ : SIGPIPE);
         syscall(SYS_rt_sigtimedwait, &signals, NULL, &(struct timespec){0}, sizeof(uint64_t));
+    }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return error;
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -201,6 +202,17 @@ bool os_start_helper(void *(*body)(void *), void *argument, const char *name)
     pthread_setname_np(helper, name);
     pthread_detach(helper);
     return true;
+}
+
+/* A first thread that has ended is still listed, but has no program. Neither question needs a descriptor. */
+bool os_is_last_thread(void)
+{
+    enum {
+        LINKS_WITH_TWO_THREADS = 4
+    };
+    struct stat status;
+    return readlink("/proc/self/exe", (char[1]){0}, 1) < 0 && errno == ENOENT &&
+           stat("/proc/self/task", &status) == 0 && status.st_nlink == LINKS_WITH_TWO_THREADS;
 }
 
 void os_await_thread_end(pid_t id)

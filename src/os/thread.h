@@ -64,3 +64,6 @@ bool os_start_helper(void *(*body)(void *), void *argument, const char *name);
 
 /* Returns once a thread that is about to end has. */
 void os_await_thread_end(pid_t id);
+
+/* For a helper: whether all others have ended. False if that cannot be found out. */
+bool os_is_last_thread(void);
