@@ -38,7 +38,8 @@ enum {
 
 /* Each adds an event lucidgc.Mark to the JFR file at once, and costs next to nothing without one. The first
  * marks this instant, and the second the time from `start_ns` on. `text` may be NULL. Both texts are UTF-8,
- * and are cut to LGC_LONGEST_MARK_BYTES. */
+ * and are cut to LGC_LONGEST_MARK_BYTES. A recording can start at any time, so always treat them as
+ * safepoints, and pass no text that lies in a movable object. */
 LGC_API void lgc_mark(const char *name, const char *text);
 LGC_API void lgc_mark_span(const char *name, const char *text, uint64_t start_ns);
 

@@ -113,7 +113,7 @@ lgc_hook *lgc_hook_add(uint64_t events, void (*notify)(const lgc_event *event, v
     REQUIRE(notify, "the function is NULL");
     MANAGEMENT_LOCK();
     if (!hooks.listener.notify) {
-        hooks.listener.notify = on_event;
+        hooks.listener = (struct listener){.notify = on_event, .runs_program = true};
         events_listen(&hooks.listener);
     }
     uintptr_t number = 0;

@@ -201,7 +201,7 @@ static bool lock_at_exit(void)
         if (is_awaited() || os_now_ns() > end_ns)
             return false;
     bool is_free = false;
-    while (!events_are_being_told() && !collector.busy && !is_free && os_now_ns() < end_ns)
+    while (!outputs_are_busy() && !collector.busy && !is_free && os_now_ns() < end_ns)
         is_free = lock_try(&heap.lock) || lock_wait(&heap.lock);
     if (is_free)
         lock_release(&heap.lock);

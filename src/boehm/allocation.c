@@ -78,12 +78,12 @@ unsigned kind_checked(int kind)
     return (unsigned)kind;
 }
 
-void *allocation_try_any_kind(size_t bytes, unsigned kind)
+void *allocation_try_any_kind(size_t bytes, unsigned kind, size_t asked_bytes)
 {
     door_start();
     if (!kind_is_uncollectable(kind))
-        return allocation_try(add_sizes(bytes, heap_settings.padding_bytes), kind, bytes);
-    void *object = allocation_try(bytes, kind, bytes);
+        return allocation_try(add_sizes(bytes, heap_settings.padding_bytes), kind, asked_bytes);
+    void *object = allocation_try(bytes, kind, asked_bytes);
     if (object)
         count_uncollectable(span_of(object)->cell_bytes);
     return object;

@@ -70,4 +70,4 @@ static inline void unlock_after_weak_entry(size_t count)
 unsigned kind_checked(int kind);
 
 /* As GC_generic_or_special_malloc, but without the callback. */
-void *allocation_try_any_kind(size_t bytes, unsigned kind);
+void *allocation_try_any_kind(size_t bytes, unsigned kind, size_t asked_bytes);

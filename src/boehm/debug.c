@@ -115,7 +115,7 @@ void *debug_try_allocate(size_t bytes, unsigned kind, const char *file, int line
     }
     size_t body_bytes = round_down(add_sizes(bytes, sizeof(uintptr_t) - 1), sizeof(uintptr_t));
     struct header *header =
-        allocation_try_any_kind(add_sizes(body_bytes, sizeof *header + sizeof header->guard), kind);
+        allocation_try_any_kind(add_sizes(body_bytes, sizeof *header + sizeof header->guard), kind, bytes);
     if (!header)
         return NULL;
     /* No cycle may see half of the guards. */

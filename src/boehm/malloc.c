@@ -6,7 +6,7 @@
 
 static NOINLINE void *allocate_any_kind(size_t bytes, unsigned kind)
 {
-    void *object = allocation_try_any_kind(bytes, kind);
+    void *object = allocation_try_any_kind(bytes, kind, bytes);
     return LIKELY(object) ? object : allocation_failed(bytes);
 }
 

@@ -136,6 +136,6 @@ static void on_event(const struct event *event)
 
 void notifications_start(void)
 {
-    static struct listener listener = {.notify = on_event};
+    static struct listener listener = {.notify = on_event, .runs_program = true};
     events_listen(&listener);
 }

@@ -73,8 +73,11 @@ uint64_t events_now_ns(void)
 
 void events_listen(struct listener *listener)
 {
-    listener->next = listeners;
-    listeners = listener;
+    struct listener **link = &listeners;
+    while (listener->runs_program && *link && !(*link)->runs_program)
+        link = &(*link)->next;
+    listener->next = *link;
+    *link = listener;
 }
 
 void events_emit(struct event event)

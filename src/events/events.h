@@ -242,6 +242,7 @@ struct event {
  * and a listener must not call malloc, stdio or the loader. */
 struct listener {
     void (*notify)(const struct event *event);
+    bool runs_program; /* so it comes after the others, which then have the event even if it never returns */
     struct listener *next;
 };
 

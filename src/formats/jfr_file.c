@@ -100,9 +100,14 @@ static int append_stubs(struct jfr_file *jfr, uint64_t end)
         add_stub(jfr, OS_PAGE_BYTES);
         bytes_add_zeros(&jfr->scratch, OS_PAGE_BYTES - jfr->scratch.count % OS_PAGE_BYTES);
     }
-    return jfr->scratch.has_failed
-               ? ENOMEM
-               : os_file_write(jfr->file, jfr->file->bytes, jfr->scratch.memory.data, jfr->scratch.count);
+    if (jfr->scratch.has_failed)
+        return ENOMEM;
+    int error = os_file_write(jfr->file, jfr->file->bytes, jfr->scratch.memory.data, jfr->scratch.count);
+    if (!error || !jfr->successor.bytes)
+        return error;
+    /* The room that the copy takes is better spent on new events. */
+    os_successor_discard(&jfr->successor, true);
+    return os_file_write(jfr->file, jfr->file->bytes, jfr->scratch.memory.data, jfr->scratch.count);
 }
 
 int jfr_file_open(struct jfr_file *jfr, const char *label)

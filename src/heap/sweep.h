@@ -11,6 +11,7 @@ struct survivors {
     size_t pointer_free_objects;
     size_t scanned_bytes;
     size_t pointer_free_bytes;
+    size_t promoted_bytes; /* of young objects whose spans have become tenured */
 };
 
 /* Frees the spans without survivors and offers the others' free cells for allocation.

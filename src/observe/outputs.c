@@ -27,6 +27,7 @@ static struct {
     const struct options *options;
     void (*describe)(struct description *description);
     bool may_introduce;
+    volatile bool is_busy;
     pid_t process_id;
     struct os_run run;
     struct output *of[OUTPUT_COUNT];
@@ -186,7 +187,9 @@ static void on_event(const struct event *event)
         if (!output || outputs.states[which] != OUTPUT_INTRODUCED)
             continue;
         output->is_in_cycle = is_start || (output->is_in_cycle && event->type != EVENT_CYCLE_END);
+        outputs.is_busy = true;
         format_of(which)->notify(output, event);
+        outputs.is_busy = false;
     }
 }
 
@@ -277,6 +280,11 @@ const char *outputs_path(lgc_output which)
     bool is_written = output && outputs.states[which] != OUTPUT_INHERITED &&
                       (output->file.descriptor.is_open || output->file.is_stream);
     return is_written ? output->file.path : NULL;
+}
+
+bool outputs_are_busy(void)
+{
+    return outputs.is_busy;
 }
 
 bool outputs_has(lgc_output which)

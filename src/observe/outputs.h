@@ -37,6 +37,9 @@ bool outputs_run_is_under_way(void);
 /* In a forked child, which starts files of its own once it has something for them. */
 void outputs_leave_to_parent(void);
 
+/* Whether the caller is a signal handler that has interrupted the writing of an event. */
+bool outputs_are_busy(void);
+
 /* NULL unless it is being written. */
 const char *outputs_path(lgc_output which);
 

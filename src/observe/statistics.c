@@ -373,5 +373,8 @@ const lgc_fragmentation *statistics_fragmentation(lgc_moment moment)
         return NULL;
     if (moment != LGC_MOMENT_NOW)
         return work->last.fragmentation.cycle_id ? &work->last.fragmentation : NULL;
+    heap_lock();
+    count_small_allocation();
+    heap_unlock();
     return list_free_entries() && estimate(0, &work->now.fragmentation) ? &work->now.fragmentation : NULL;
 }

@@ -12,7 +12,7 @@ enum {
     /* Of /proc/PID/stat, counted from the state. */
     PARENT_FIELD = 1,
     START_FIELD = 19,
-    PATH_BYTES = sizeof "/proc/2147483647/environ",
+    PATH_BYTES = sizeof "/proc/-9223372036854775808/environ",
 };
 
 struct process {

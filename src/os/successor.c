@@ -14,8 +14,6 @@
 
 #define COPY_BYTES (256 * KIB)
 
-static const char suffix[] = ".next";
-
 struct link_name {
     char text[sizeof "/proc/self/fd/2147483647"];
 };
@@ -35,10 +33,8 @@ static int choose_name(struct os_successor *successor, struct os_file *file)
     successor->path[bytes > 0 ? bytes : 0] = '\0';
     if (stat(successor->path, &status) == 0 && os_descriptor_describes(&file->descriptor, &status))
         memcpy(file->path, successor->path, PATH_MAX);
-    if (strlen(file->path) + sizeof suffix > PATH_MAX)
-        return ENAMETOOLONG;
-    memcpy(stpcpy(successor->path, file->path), suffix, sizeof suffix);
-    return 0;
+    return snprintf(successor->path, PATH_MAX, "%s.%d.next", file->path, getpid()) < PATH_MAX ? 0
+                                                                                              : ENAMETOOLONG;
 }
 
 /* Without a name, a killed process leaves nothing of it. It gets one later through /proc. */

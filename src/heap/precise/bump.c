@@ -184,7 +184,7 @@ static bool refill_and_take(struct bump *bump, struct source *source, size_t byt
 {
     if (!refill(bump, source, bytes, wanted_bytes))
         return false;
-    if (UNLIKELY(tally) && source == &tenured_source)
+    if (UNLIKELY(tally) && source == &tenured_source && !mixed.is_compacting)
         tally_refill(bump, bytes);
     return bump_take(bump, bytes, start);
 }

@@ -62,6 +62,7 @@ struct mixed {
     bool uses_every_gap; /* until the next sweep */
     bool may_grow;       /* the collector is at work, and raises the capacity as it needs */
     bool may_use_all;    /* and it may take the room that is held back */
+    bool is_compacting;
     size_t spans;
     size_t skipped_bytes; /* in tenured gaps that have been passed over since the last sweep */
 };

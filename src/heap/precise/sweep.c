@@ -34,6 +34,7 @@ static void sweep_mixed(struct span *span, struct survivors *survivors)
         FOR_EACH_MARKED_OBJECT (object, span)
             mixed_make_old(object);
         mixed_set_generation(span, BLOCK_TENURED);
+        survivors->promoted_bytes += live_bytes_of(span);
     }
     survivors->objects += objects;
     survivors->spans += MIXED_SPAN_BLOCKS;

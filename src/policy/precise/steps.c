@@ -92,6 +92,7 @@ void precise_step_sweep(struct cycle *cycle)
     cycle_begin_phase(cycle, PHASE_SWEEP);
     nursery_dissolve();
     sweep(cycle);
+    cycle->record.promoted_bytes += cycle->survivors.promoted_bytes;
     cycle_end_phase(cycle, PHASE_SWEEP);
 }
 
@@ -116,11 +117,13 @@ void precise_step_compact(struct cycle *cycle)
         return;
     events_emit((struct event){.type = EVENT_COMPACTION_START, .cycle = &cycle->record});
     cycle_begin_phase(cycle, PHASE_COMPACT);
+    mixed.is_compacting = true;
     for (int round = 0; round < MOST_COMPACTION_ROUNDS; round++) {
         struct sparse_spans sparse = compaction_find_spans(compaction);
         if (!sparse.count || !evacuate(cycle, sparse) || !sparse.is_cut_short)
             break;
     }
+    mixed.is_compacting = false;
     cycle_end_phase(cycle, PHASE_COMPACT);
 }
 
