@@ -78,7 +78,7 @@ class Agreement(RecorderCase):
 
     @under(*COLLECTING)
     def test_an_allocations_pause_is_as_long_as_the_program_waits(self) -> None:
-        self.assert_pauses_match_stalls("keep 200000 32 time-allocations 31 8192")
+        self.assert_pauses_match_stalls("keep 600000 32 time-allocations 15 8192")
 
 
 if __name__ == "__main__":
