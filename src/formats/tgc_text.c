@@ -73,7 +73,7 @@ static void add_buffers(struct bytes *out, const struct statistics_record *recor
     if (!profile->buffer_row_count)
         return;
     add_title(out, "Thread-local buffers", record);
-    bytes_print(out, "\n  size class     count         KB\n");
+    bytes_print(out, "taken\n  size class     count         KB\n");
     for (const lgc_size_row *row = profile->buffers; row < profile->buffers + profile->buffer_row_count;
          row++)
         bytes_print(out, "%12zu %9lu " KB "\n", row->size_bytes, row->count, AS_KB(row->bytes));
@@ -89,7 +89,7 @@ static void add_profile(struct bytes *out, const struct statistics_record *recor
     }
     if (is_verbose && record->area != LGC_AREA_NURSERY) {
         add_title(out, "Average allocation", record);
-        bytes_print(out, "%lu KB\n", profile->average_bytes / KIB);
+        bytes_print(out, "percent of all bytes\n");
         add_ranks(out, &profile->average_sizes, &profile->average_classes,
                   max_size(profile->average_bytes, 1));
         add_buffers(out, record);
@@ -140,8 +140,10 @@ static void add_estimate(struct bytes *out, const struct statistics_record *reco
         estimate->initial_free_bytes, estimate->remainder.bytes,
         AS_PERCENT(estimate->remainder.bytes, estimate->initial_free_bytes), estimate->allocatable_bytes,
         AS_MILLISECONDS(estimate->time_ns), AS_MILLISECONDS(estimate->cpu_ns));
-    if (is_verbose)
-        add_histogram(out, &estimate->remainder);
+    if (!is_verbose || !estimate->remainder.row_count)
+        return;
+    bytes_print(out, "What would remain free:\n");
+    add_histogram(out, &estimate->remainder);
 }
 
 void tgc_text_add_statistics(struct bytes *out, const struct event *event, bool is_verbose)

@@ -21,8 +21,9 @@ static void introduce(struct output *output)
 {
     struct tgc *tgc = (struct tgc *)output;
     bytes_print(&tgc->text,
-                "lucidgc %s, policy %s. Sizes are in bytes, and a size class goes by its least.\n",
-                LUCIDGC_VERSION, output->description.config.policy.text);
+                "lucidgc %s, policy %s. Sizes are in bytes, and a size class goes by its least.\n"
+                "Ranks are of objects from %u bytes. In brackets is the moment at which a table was taken.\n",
+                LUCIDGC_VERSION, output->description.config.policy.text, (unsigned)LGC_LEAST_PROFILED_BYTES);
     output_write_text(&output->file, &tgc->text);
 }
 

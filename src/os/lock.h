@@ -16,7 +16,8 @@ void os_wake(atomic_uint *word, int threads);
 
 static inline void os_sleep(uint64_t ns)
 {
-    os_wait(&(atomic_uint){0}, 0, ns);
+    static atomic_uint never_changed;
+    os_wait(&never_changed, 0, ns);
 }
 
 static inline bool os_is_single_threaded(void)
