@@ -28,7 +28,15 @@ typedef enum lgc_event_kind {
     LGC_EVENT_TYPE_UNLOADED = 12,       /* cycle, type, name, data */
     LGC_EVENT_LOADER_UNLOADED = 13,     /* cycle, name, data; after its types */
     LGC_EVENT_REINITIALIZED = 14,       /* by lgc_restore */
+    LGC_EVENT_CENSUS = 15,              /* cycle, bytes; lgc_get_census has the rest */
+    LGC_EVENT_CENSUS_ALERT = 16,        /* cycle, alert, name and bytes of the type */
 } lgc_event_kind;
+
+/* With the option that says when. */
+typedef enum lgc_alert {
+    LGC_ALERT_SHARE = 1,  /* alert-share */
+    LGC_ALERT_GROWTH = 2, /* alert-growth */
+} lgc_alert;
 
 #define LGC_EVENT_BIT(kind) (UINT64_C(1) << (kind))
 #define LGC_ALL_EVENTS UINT64_MAX
@@ -46,6 +54,7 @@ typedef struct lgc_event {
     lgc_type type;      /* 0 for Boehm's objects */
     const char *name;
     void *data;
+    lgc_alert alert;
 } lgc_event;
 
 typedef struct lgc_hook lgc_hook;

@@ -6,12 +6,15 @@
 #define LUCIDGC_MANAGEMENT_H
 
 #include "allocation.h"
+#include "census.h"
 #include "config.h"
 #include "cycles.h"
+#include "dump.h"
 #include "hooks.h"
 #include "jit.h"
 #include "pools.h"
 #include "recording.h"
+#include "sites.h"
 #include "statistics.h"
 
 #endif

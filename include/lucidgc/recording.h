@@ -9,6 +9,8 @@ typedef enum lgc_output {
     LGC_OUTPUT_JFR = 0,        /* jfr */
     LGC_OUTPUT_VERBOSE_GC = 1, /* verbose-gc */
     LGC_OUTPUT_TGC = 2,        /* tgc */
+    LGC_OUTPUT_PPROF = 3,      /* pprof */
+    LGC_OUTPUT_DUMP = 4,       /* dump */
 } lgc_output;
 
 /* Writes to the file from now on, in which %p is the process ID, and finishes the one before. What the file
@@ -19,9 +21,9 @@ LGC_API bool lgc_start_output(lgc_output output, const char *name, lgc_error *er
 /* Finishes the file, as the program's exit does. It is no error if there is none. */
 LGC_API bool lgc_stop_output(lgc_output output, lgc_error *error);
 
-/* Applies a list such as "jfr-max-size=10m,jfr=app.jfr". It takes the options of the recorder: control,
- * allocation-statistics, fragmentation-estimate, and all that begin with jfr, verbose-gc or tgc.
- * A file that it names is started as by lgc_start_output. Limits and rotation hold for files started later.
+/* Applies a list such as "jfr-max-size=10m,jfr=app.jfr". It takes the options of the recorder,
+ * which docs/usage.md lists. A file that it names is started as by lgc_start_output. Limits and rotation hold
+ * for files started later.
  */
 LGC_API bool lgc_set_recording_options(const char *options, lgc_error *error);
 

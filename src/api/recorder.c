@@ -4,11 +4,14 @@
 #include "api/management.h"
 #include "heap/pools.h"
 #include "observe/live.h"
+#include "observe/sites.h"
 #include "observe/statistics.h"
 
 #include <errno.h>
 #include <string.h>
 
+/* As in Go and the JVM. */
+#define DEFAULT_SAMPLE_INTERVAL_BYTES (512 * KIB)
 /* At exit, for a lock that another thread holds. The files are readable as they are. */
 #define EXIT_PATIENCE_NS (1 * NS_PER_S)
 
@@ -36,6 +39,12 @@ static enum statistics_level wanted_statistics(void)
     return outputs_has(LGC_OUTPUT_JFR) && choice != SWITCH_OFF ? STATISTICS_OCCASIONAL : STATISTICS_OFF;
 }
 
+static bool wants_sites(void)
+{
+    const struct options *options = &engine.options;
+    return options->sites ? options->sites == SWITCH_ON : options->census || outputs_has(LGC_OUTPUT_PPROF);
+}
+
 static void review_allocation_paths(void)
 {
     FOR_EACH_MUTATOR (mutator)
@@ -43,26 +52,29 @@ static void review_allocation_paths(void)
     door_review_settings();
 }
 
-static void review_statistics(void)
+static void review_observers(void)
 {
     events_want_system_time = outputs_has(LGC_OUTPUT_JFR) || outputs_has(LGC_OUTPUT_VERBOSE_GC);
-    if (has_begun)
-        statistics_set_level(wanted_statistics());
+    if (!has_begun)
+        return;
+    statistics_set_level(wanted_statistics());
+    sites_set_interval(wants_sites() ? engine.options.sample_interval_bytes ?: DEFAULT_SAMPLE_INTERVAL_BYTES
+                                     : 0);
 }
 
 void recorder_review(void)
 {
-    review_statistics();
+    review_observers();
     control_review();
 }
 
 bool recorder_start(const struct output_orders *orders, lgc_error *error)
 {
-    static const char keys[OUTPUT_COUNT][sizeof "verbose-gc"] = {"jfr", "verbose-gc", "tgc"};
+    static const char keys[OUTPUT_COUNT][sizeof "verbose-gc"] = {"jfr", "verbose-gc", "tgc", "pprof", "dump"};
     int saved_errno = errno;
     struct output_fault fault = outputs_start(orders);
     errno = saved_errno;
-    review_statistics();
+    review_observers();
     return !fault.error ||
            refuse_call(error, "cannot write the %s file \"%.300s\": %s", keys[fault.which],
                        orders->names[fault.which],
@@ -73,6 +85,8 @@ static void report_last_round(void)
 {
     if (outputs_has(LGC_OUTPUT_JFR) || outputs_has(LGC_OUTPUT_TGC))
         statistics_report_so_far();
+    if (outputs_has(LGC_OUTPUT_JFR))
+        sites_report_live();
 }
 
 void recorder_stop_file(lgc_output which)
@@ -82,7 +96,7 @@ void recorder_stop_file(lgc_output which)
         report_last_round();
     outputs_stop(which);
     errno = saved_errno;
-    review_statistics();
+    review_observers();
 }
 
 void recorder_close(void)
@@ -97,17 +111,18 @@ void recorder_stop_files(void)
 {
     report_last_round();
     recorder_close();
-    review_statistics();
+    review_observers();
 }
 
 static struct output_orders orders_in(const struct options *options, bool is_explicit)
 {
     /* As in OpenJ9, a level alone means standard error. */
     bool has_only_level = !options->tgc_path[0] && options->tgc_level && !outputs_has(LGC_OUTPUT_TGC);
-    return (struct output_orders){
-        {options->jfr_path, options->verbose_gc_path, has_only_level ? "-" : options->tgc_path},
-        0,
-        is_explicit};
+    return (struct output_orders){{options->jfr_path, options->verbose_gc_path,
+                                   has_only_level ? "-" : options->tgc_path, options->pprof_path,
+                                   options->dump_path},
+                                  0,
+                                  is_explicit};
 }
 
 bool recorder_start_files(const struct options *options, bool is_explicit, lgc_error *error)
@@ -120,8 +135,10 @@ bool recorder_open(lgc_error *error)
 {
     struct output_orders all = orders_in(&engine.options, false);
     outputs_init(&engine.options, describe);
-    if (!all.names[LGC_OUTPUT_JFR][0] && !all.names[LGC_OUTPUT_VERBOSE_GC][0] &&
-        !all.names[LGC_OUTPUT_TGC][0])
+    bool has_names = false;
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++)
+        has_names |= all.names[which][0] != '\0';
+    if (!has_names)
         return true;
     if (!outputs_run_is_under_way())
         return recorder_start(&all, error);

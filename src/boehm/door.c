@@ -4,6 +4,7 @@
 #include "api/engine.h"
 #include "api/recorder.h"
 #include "boehm/allocation.h"
+#include "boehm/classes.h"
 #include "boehm/environment.h"
 #include "boehm/finalization.h"
 #include "boehm/leaks.h"
@@ -92,6 +93,7 @@ static void start(void)
     environment_read();
     add_standard_kinds();
     notifications_start();
+    classes_start();
     start_engine();
     GC_least_plausible_heap_addr = space.base;
     GC_greatest_plausible_heap_addr = space.base + space.largest_bytes;

@@ -69,6 +69,11 @@ static void write_if_chosen(FILE *list, const struct option_declaration *option,
         if (*(const size_t *)field)
             fputs(size_name(*(const size_t *)field).text, begin_entry(list, option));
         break;
+    case OPTION_DURATION:
+        if (*(const uint64_t *)field)
+            fprintf(begin_entry(list, option), "%lu.%06lums", *(const uint64_t *)field / NS_PER_MS,
+                    *(const uint64_t *)field % NS_PER_MS);
+        break;
     case OPTION_COUNT:
         if (*(const unsigned *)field)
             fprintf(begin_entry(list, option), "%u", *(const unsigned *)field);

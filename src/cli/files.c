@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/environment.h"
 #include "options/file_name.h"
+#include "options/table.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,27 +79,38 @@ static void prepare_output(char name[PATH_MAX], const char *what, bool may_be_st
         fail(STATUS_FAILED, "cannot write the %s %s: %s; choose another", what, name, strerror(errno));
 }
 
-static void check_apart(const struct options *options)
+static const struct option_declaration *next_output(const struct option_declaration *option)
 {
-    const char *names[] = {options->log_path, options->jfr_path, options->verbose_gc_path, options->tgc_path};
+    while (option->key[0] && !(option->kind == OPTION_FILE && option->is_for_recording))
+        option++;
+    return option->key[0] ? option : NULL;
+}
+
+static void check_apart(const char *name, const char *other)
+{
     struct stat status;
-    for (size_t later = 1; later < sizeof names / sizeof *names; later++)
-        for (size_t earlier = 0; earlier < later; earlier++)
-            if (names[later][0] == '/' && strcmp(names[later], names[earlier]) == 0 &&
-                (stat(names[later], &status) != 0 || S_ISREG(status.st_mode)))
-                fail(STATUS_USAGE, "two outputs have the name %s; give each a file of its own", names[later]);
+    if (name[0] == '/' && strcmp(name, other) == 0 && (stat(name, &status) != 0 || S_ISREG(status.st_mode)))
+        fail(STATUS_USAGE, "two outputs have the name %s; give each a file of its own", name);
 }
 
 void files_prepare(struct options *options, const struct options *inherited)
 {
-    bool has_own_files = strcmp(options->jfr_path, inherited->jfr_path) != 0 ||
-                         strcmp(options->verbose_gc_path, inherited->verbose_gc_path) != 0 ||
-                         strcmp(options->tgc_path, inherited->tgc_path) != 0;
-    prepare_output(options->jfr_path, "jfr file", false);
-    prepare_output(options->verbose_gc_path, "verbose-gc file", true);
-    prepare_output(options->tgc_path, "tgc file", true);
+    bool has_files = false;
+    bool has_own_files = false;
+    for (const struct option_declaration *each = option_table; (each = next_output(each)); each++) {
+        char *name = (char *)options + each->offset;
+        char *what = formatted("%s file", each->key);
+        has_files |= name[0] != '\0';
+        has_own_files |= strcmp(name, (const char *)inherited + each->offset) != 0;
+        prepare_output(name, what, !each->needs_regular_file);
+        free(what);
+        for (const struct option_declaration *other = option_table; (other = next_output(other)) != each;
+             other++)
+            check_apart(name, (char *)options + other->offset);
+    }
     prepare_log(options->log_path);
-    check_apart(options);
-    if (options->jfr_path[0] || options->verbose_gc_path[0] || options->tgc_path[0])
+    for (const struct option_declaration *each = option_table; (each = next_output(each)); each++)
+        check_apart((char *)options + each->offset, options->log_path);
+    if (has_files)
         environment_begin_run(!has_own_files);
 }

@@ -12,8 +12,9 @@ enum {
 static const char *placeholder(const struct option_declaration *option)
 {
     static const char *const placeholders[] = {
-        [OPTION_CHOICE] = "NAME", [OPTION_SIZE] = "SIZE",        [OPTION_COUNT] = "N",
-        [OPTION_SWITCH] = "",     [OPTION_OPTIONAL_SWITCH] = "", [OPTION_FILE] = "FILE",
+        [OPTION_CHOICE] = "NAME",   [OPTION_SIZE] = "SIZE", [OPTION_COUNT] = "N",
+        [OPTION_DURATION] = "TIME", [OPTION_SWITCH] = "",   [OPTION_OPTIONAL_SWITCH] = "",
+        [OPTION_FILE] = "FILE",
     };
     return placeholders[option->kind];
 }

@@ -1,6 +1,8 @@
 /* What the collector tells its listeners. Each fact is emitted once, so no two outputs can disagree. */
 #pragma once
 
+#include "events/census.h"
+#include "events/sites.h"
 #include "os/compiler.h"
 
 #include <lucidgc/hooks.h>
@@ -106,6 +108,7 @@ struct cycle_record {
     bool is_requested;    /* by the program or its operator */
     bool ran_out_of_room; /* to copy into, so some objects stayed where they were */
     size_t request_bytes; /* of the allocation that set it off, if one did */
+    bool is_compacting;   /* so its traces after the first find nothing new */
     bool request_is_met;  /* or can now be */
     uint64_t start_ns;
     uint64_t end_ns;
@@ -170,6 +173,14 @@ enum event_type {
     EVENT_ALLOCATION_PROFILE,
     EVENT_FREE_MEMORY,
     EVENT_FRAGMENTATION,
+    /* In a pause: a trace has ended, weak references and finalizers included, and has not been swept. It
+     * shows what has survived, and where that is now. Compaction traces again. */
+    EVENT_MARKED,
+    /* These three come after the pause, before their cycle's end. */
+    EVENT_CENSUS,
+    EVENT_CENSUS_ALERT,
+    EVENT_TYPE_REFERENCES,
+    EVENT_SITES, /* what events/sites.h describes */
 };
 
 struct allocation_record {
@@ -230,6 +241,10 @@ struct event {
         uintptr_t thread; /* a pthread_t */
         struct resize_record resize;
         struct mark_record mark;
+        const struct census_record *census;
+        struct alert_record alert;
+        struct references_record references;
+        const struct sites_record *sites;
         struct statistics_record statistics;
         const void *object;
         struct allocation_record allocation;

@@ -20,3 +20,8 @@ void jfr_add_mark(struct jfr_writer *writer, const struct event *event, uint64_t
 
 /* For the three events that have a statistics_record. */
 void jfr_add_statistics(struct jfr_writer *writer, const struct event *event);
+
+/* For a census, an alert, and references between types. */
+void jfr_add_census(struct jfr_writer *writer, const struct event *event);
+
+void jfr_add_sites(struct jfr_writer *writer, const struct event *event);

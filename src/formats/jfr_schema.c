@@ -22,6 +22,9 @@
 #define STACK KEY(STACK_TRACE, "stackTrace", "Stack Trace")
 #define CYCLE_ID NUMBER("gcId", "GC Identifier")
 #define PHASE(type, name, label) EVENT(type, name, label, PHASES), DURATION, THREAD, CYCLE_ID, TEXT("name", "Name")
+#define OBJECT_CLASS KEY(CLASS, "objectClass", "Object Class")
+#define OBJECT_COUNT(type, name, label) EVENT(type, name, label, DETAILED), CYCLE_ID, OBJECT_CLASS, \
+    FIELD(LONG, NONE, "count", "Count"), BYTES("totalSize", "Total Size")
 
 const struct jfr_row jfr_schema[] = {
     TYPE(BOOLEAN, "boolean"), TYPE(CHAR, "char"), TYPE(FLOAT, "float"), TYPE(DOUBLE, "double"),
@@ -156,6 +159,9 @@ const struct jfr_row jfr_schema[] = {
     EVENT(THREAD_ALLOCATION, "jdk.ThreadAllocationStatistics", "Thread Allocation Statistics", STATISTICS),
         BYTES("allocated", "Allocated"),
         KEY(THREAD, "thread", "Thread"),
+    /* Never written, but the view of the next one needs it. */
+    OBJECT_COUNT(OBJECT_COUNT, "jdk.ObjectCount", "Object Count"),
+    OBJECT_COUNT(OBJECT_COUNT_AFTER_GC, "jdk.ObjectCountAfterGC", "Object Count after GC"),
 
     EVENT(PROCESS, "lucidgc.Process", "Process", OWN),
         FIELD(LONG, NONE, "pid", "Process Identifier"),
@@ -215,6 +221,19 @@ const struct jfr_row jfr_schema[] = {
         BYTES("allocatable", "Allocatable"),
         TIME(NANOSECONDS, "time", "Time"),
         TIME(NANOSECONDS, "cpuTime", "CPU Time"),
+    EVENT(CENSUS, "lucidgc.Census", "Census", OWN), CYCLE_ID,
+        NUMBER("types", "Types"),
+        COUNT("objects", "Objects"),
+        BYTES("size", "Size"),
+    EVENT(CENSUS_ALERT, "lucidgc.CensusAlert", "Census Alert", OWN), CYCLE_ID, OBJECT_CLASS,
+        TEXT("kind", "Kind"),
+        BYTES("size", "Size"),
+        FIELD(FLOAT, FRACTION, "share", "Share of the Heap"),
+        NUMBER("censuses", "Censuses of Growth"),
+    EVENT(TYPE_REFERENCE, "lucidgc.TypeReference", "Type Reference", OWN), CYCLE_ID,
+        KEY(CLASS, "from", "From"),
+        KEY(CLASS, "to", "To"),
+        COUNT("count", "References"),
     {ROW_END, 0, 0, "", ""},
 };
 /* clang-format on */

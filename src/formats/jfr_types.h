@@ -71,6 +71,8 @@ enum jfr_type {
     JFR_TENURING_DISTRIBUTION,
     JFR_ALLOCATION_REQUIRING_GC,
     JFR_THREAD_ALLOCATION,
+    JFR_OBJECT_COUNT,
+    JFR_OBJECT_COUNT_AFTER_GC,
 
     JFR_PROCESS,
     JFR_CYCLE,
@@ -82,6 +84,9 @@ enum jfr_type {
     JFR_ALLOCATION_SIZE,
     JFR_FREE_MEMORY,
     JFR_FRAGMENTATION_ESTIMATE,
+    JFR_CENSUS,
+    JFR_CENSUS_ALERT,
+    JFR_TYPE_REFERENCE,
 };
 
 /* Appends a metadata record. `label` comes first in it, for whoever searches the file's head.

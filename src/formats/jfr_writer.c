@@ -120,13 +120,13 @@ uint64_t jfr_thread_key(struct jfr_writer *writer, pid_t id, uint64_t serial)
     return key;
 }
 
-/* A module stands for a class. Views take those of a loader other than "bootstrap" for the application's. */
-static uint64_t module_key(struct jfr_writer *writer, const char *module)
+/* Views take the classes of a loader other than "bootstrap" for the application's. */
+uint64_t jfr_class_key(struct jfr_writer *writer, const char *name)
 {
     uint64_t loader = jfr_text_key(writer, JFR_SYMBOL, "native");
     if (is_new(writer, JFR_CLASS_LOADER, loader))
         JFR_ADD(begin_constant(writer, JFR_CLASS_LOADER, loader), 0, loader);
-    uint64_t key = text_key(writer, JFR_SYMBOL, module, LONG_KEY_BITS);
+    uint64_t key = text_key(writer, JFR_SYMBOL, name, LONG_KEY_BITS);
     if (is_new(writer, JFR_CLASS, key))
         JFR_ADD(begin_constant(writer, JFR_CLASS, key), loader, key, 0, 0, false);
     return key;
@@ -138,7 +138,7 @@ static uint64_t method_key(struct jfr_writer *writer, uintptr_t address)
     struct os_symbol symbol = os_symbol_for(address);
     if (!symbol.function)
         (void)snprintf(offset, sizeof offset, "0x%zx", symbol.offset);
-    uint64_t module = module_key(writer, symbol.module);
+    uint64_t module = jfr_class_key(writer, symbol.module);
     uint64_t name = text_key(writer, JFR_SYMBOL, symbol.function ?: offset, LONG_KEY_BITS);
     uint64_t descriptor = jfr_text_key(writer, JFR_SYMBOL, "()V");
     uint64_t key = key_of(mix(mix(0, module), name), LONG_KEY_BITS);

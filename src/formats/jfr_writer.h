@@ -30,6 +30,8 @@ struct jfr_writer {
 
 /* Each returns a key, which is 0 for NULL and for a stack without frames. */
 uint64_t jfr_text_key(struct jfr_writer *writer, enum jfr_type type, const char *text);
+/* A type of objects, or a module, which stands for its functions' class. */
+uint64_t jfr_class_key(struct jfr_writer *writer, const char *name);
 /* `serial` tells apart the threads that have had one ID. */
 uint64_t jfr_thread_key(struct jfr_writer *writer, pid_t id, uint64_t serial);
 uint64_t jfr_stack_key(struct jfr_writer *writer, const struct os_stack *stack);

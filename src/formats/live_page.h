@@ -94,6 +94,12 @@ enum live_command_code {
     LIVE_CONFIG = 3,     /* the reply has a line "key=value" for each setting */
     LIVE_START_JFR = 4,  /* `text` is the absolute name, and `number` the size limit or 0 */
     LIVE_STOP_JFR = 5,
+    LIVE_DUMP = 6,       /* `text` is the absolute name; the reply ends with the path */
+    LIVE_SET_CENSUS = 7, /* on if `number` is not 0 */
+    /* Collects for a census; `number` has the flags of lgc_take_census. The reply begins with the number of a
+     * descriptor of the process and a space. Until the next such command, that is a JFR file with the census
+     * and the live sites. */
+    LIVE_TAKE_CENSUS = 8,
 };
 
 /* A client holds flock on its own opening of the page while it chooses a slot, fills it in and sets QUEUED.

@@ -146,6 +146,14 @@ static bool add_event(struct jfr_output *jfr, const struct event *event)
     case EVENT_MARK:
         jfr_add_mark(writer, event, own_thread(jfr));
         return true;
+    case EVENT_CENSUS:
+    case EVENT_CENSUS_ALERT:
+    case EVENT_TYPE_REFERENCES:
+        jfr_add_census(writer, event);
+        return true;
+    case EVENT_SITES:
+        jfr_add_sites(writer, event);
+        return true;
     case EVENT_ALLOCATION_PROFILE:
     case EVENT_FREE_MEMORY:
     case EVENT_FRAGMENTATION:

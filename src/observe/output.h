@@ -33,7 +33,7 @@ struct output_format {
     void (*release)(struct output *output, bool is_own);
 };
 
-INTERNAL const struct output_format jfr_format, verbose_gc_format, tgc_format;
+INTERNAL const struct output_format jfr_format, verbose_gc_format, tgc_format, pprof_format, dump_format;
 
 /* Brings output->description up to date. Not in a pause. */
 void output_describe(struct output *output);

@@ -36,7 +36,9 @@ static struct {
 
 static const struct output_format *format_of(lgc_output which)
 {
-    return which == LGC_OUTPUT_JFR ? &jfr_format : which == LGC_OUTPUT_TGC ? &tgc_format : &verbose_gc_format;
+    static const struct output_format *const formats[OUTPUT_COUNT] = {
+        &jfr_format, &verbose_gc_format, &tgc_format, &pprof_format, &dump_format};
+    return formats[which];
 }
 
 void outputs_init(const struct options *options, void (*describe)(struct description *description))
@@ -294,5 +296,8 @@ bool outputs_has(lgc_output which)
 
 bool outputs_has_any(void)
 {
-    return outputs_has(LGC_OUTPUT_JFR) || outputs_has(LGC_OUTPUT_VERBOSE_GC) || outputs_has(LGC_OUTPUT_TGC);
+    bool has_any = false;
+    for (lgc_output which = 0; which < OUTPUT_COUNT; which++)
+        has_any |= outputs_has(which);
+    return has_any;
 }

@@ -6,7 +6,7 @@
 
 #include <lucidgc/recording.h>
 
-#define OUTPUT_COUNT (LGC_OUTPUT_TGC + 1)
+#define OUTPUT_COUNT (LGC_OUTPUT_DUMP + 1)
 
 /* The options must stay where they are. */
 void outputs_init(const struct options *options, void (*describe)(struct description *description));

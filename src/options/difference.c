@@ -6,6 +6,7 @@ static bool is_equal(enum option_kind kind, const char *one, const char *other)
 {
     switch (kind) {
     case OPTION_SIZE:
+    case OPTION_DURATION:
         return memcmp(one, other, sizeof(size_t)) == 0;
     case OPTION_CHOICE:
     case OPTION_COUNT:

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum policy_choice {
     POLICY_DEFAULT,
@@ -111,10 +112,19 @@ struct options {
     enum estimate_choice fragmentation_estimate;
     enum switch_choice allocation_statistics;
     enum control_choice control;
+    bool census;
+    bool census_references;
+    uint64_t census_interval_ns;
+    unsigned alert_share;
+    unsigned alert_growth;
+    enum switch_choice sites;
+    size_t sample_interval_bytes;
     /* "-" is standard error. file_name.h says what else a name can hold. */
     char jfr_path[PATH_MAX];
     char verbose_gc_path[PATH_MAX];
     char tgc_path[PATH_MAX];
+    char pprof_path[PATH_MAX];
+    char dump_path[PATH_MAX];
 
     char log_path[PATH_MAX];
 };

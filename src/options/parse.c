@@ -1,4 +1,5 @@
 /* Splits a list into options and values. Commas, semicolons and white space all separate. */
+#include "options/duration.h"
 #include "options/name.h"
 #include "options/refusal.h"
 #include "options/size.h"
@@ -49,7 +50,7 @@ static bool take_quoted(struct text *rest, char quote, struct text *inside)
 }
 
 /* A number may run over a separator: "2 GB" is one value, and "1,5g" must be refused as one. */
-static struct text take_number(struct text *rest)
+static struct text take_number(struct text *rest, bool (*is_unit)(struct text word))
 {
     struct text value = text_take_while(rest, is_in_word);
     while (text_length(value) > 0 && character_is_digit(value.end[-1])) {
@@ -57,7 +58,7 @@ static struct text take_number(struct text *rest)
         if (!text_take_character(&after, ','))
             text_take_while(&after, character_is_space);
         struct text word = text_take_while(&after, is_in_word);
-        if (!size_is_unit(word) && !character_is_digit(text_first(word)))
+        if (!is_unit(word) && !character_is_digit(text_first(word)))
             break;
         value.end = word.end;
         *rest = after;
@@ -98,8 +99,10 @@ static bool take_value(struct options *options, const struct option_declaration 
             return refuse(error, "the value of %s has no closing quote; add %c after it", option->key, quote);
         return option_set(options, option, value, quote, error);
     }
-    bool numeric = option->kind == OPTION_SIZE || option->kind == OPTION_COUNT;
-    value = numeric ? take_number(rest) : text_take_while(rest, is_in_word);
+    bool numeric =
+        option->kind == OPTION_SIZE || option->kind == OPTION_COUNT || option->kind == OPTION_DURATION;
+    value = numeric ? take_number(rest, option->kind == OPTION_DURATION ? duration_is_unit : size_is_unit)
+                    : text_take_while(rest, is_in_word);
     return option_set(options, option, value, '\0', error);
 }
 

@@ -12,6 +12,7 @@ enum {
     LARGEST_BUFFER_BYTES = 64 << 10,
     /* Every object that is allocated from a buffer fits a gap of this size. */
     LARGEST_GAP_BYTES = 16 << 10,
+    SHORTEST_INTERVAL_NS = 1000000,
     /* As in OpenJ9. */
     OLDEST_AGE = 14,
 };
@@ -80,7 +81,7 @@ const struct option_declaration option_table[] = {
      .is_for_precise_objects = true, .help = "collect globally after N loaders and anonymous types"},
     {"excessive-ratio", OPTION_COUNT, FIELD(excessive_ratio), .minimum = 1, .maximum = 100,
      .is_for_precise_objects = true, .help = "percent of time in collection that is excessive"},
-    {"jfr", OPTION_FILE, FIELD(jfr_path), .is_for_recording = true,
+    {"jfr", OPTION_FILE, FIELD(jfr_path), .is_for_recording = true, .needs_regular_file = true,
      .help = "write a JDK Flight Recorder file"},
     {"jfr-max-size", OPTION_SIZE, FIELD(jfr_max_bytes), .minimum = SMALLEST_JFR_BYTES,
      .is_for_recording = true, .help = "drop its oldest chunks to stay within this size"},
@@ -100,6 +101,24 @@ const struct option_declaration option_table[] = {
      .help = "after which collections they have an estimate"},
     {"control", OPTION_CHOICE, FIELD(control), .is_for_recording = true,
      .help = "what runs the commands of lucidgc ctl"},
+    {"census", OPTION_SWITCH, FIELD(census), .is_for_recording = true,
+     .help = "count live objects by type in every global cycle"},
+    {"census-interval", OPTION_DURATION, FIELD(census_interval_ns), .minimum = SHORTEST_INTERVAL_NS,
+     .is_for_recording = true, .help = "collect for a census when there was none so long"},
+    {"census-references", OPTION_SWITCH, FIELD(census_references), .is_for_recording = true,
+     .help = "count references between types in every census"},
+    {"alert-share", OPTION_COUNT, FIELD(alert_share), .minimum = 1, .maximum = 100, .is_for_recording = true,
+     .help = "alert when a type passes N percent of the heap"},
+    {"alert-growth", OPTION_COUNT, FIELD(alert_growth), .minimum = 1, .maximum = 1000000,
+     .is_for_recording = true, .help = "alert when a type has grown in N censuses in a row"},
+    {"sites", OPTION_OPTIONAL_SWITCH, FIELD(sites), .is_for_recording = true,
+     .help = "sample allocations; on with census or pprof"},
+    {"sample-interval", OPTION_SIZE, FIELD(sample_interval_bytes), .minimum = 1, .is_for_recording = true,
+     .help = "the mean distance between two samples"},
+    {"pprof", OPTION_FILE, FIELD(pprof_path), .is_for_recording = true, .needs_regular_file = true,
+     .help = "write allocated and in-use profiles"},
+    {"dump", OPTION_FILE, FIELD(dump_path), .is_for_recording = true, .needs_regular_file = true,
+     .help = "write a heap snapshot at exit, or when memory runs out"},
     {.key = ""},
 };
 

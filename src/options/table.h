@@ -8,6 +8,7 @@
 enum option_kind {
     OPTION_CHOICE,          /* an enum, whose names are in choice_table */
     OPTION_SIZE,            /* size_t */
+    OPTION_DURATION,        /* uint64_t, in nanoseconds */
     OPTION_COUNT,           /* unsigned */
     OPTION_SWITCH,          /* bool */
     OPTION_OPTIONAL_SWITCH, /* enum switch_choice */
@@ -25,6 +26,7 @@ struct option_declaration {
     bool is_reserved;
     bool is_for_precise_objects;
     bool is_for_recording;
+    bool needs_regular_file;
     char help[58];
 };
 

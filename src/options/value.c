@@ -1,5 +1,6 @@
 #include "options/value.h"
 
+#include "options/duration.h"
 #include "options/refusal.h"
 #include "options/size.h"
 
@@ -33,15 +34,16 @@ static bool advise(const struct option_declaration *option, struct options_error
         return advise_choices(option, error);
     case OPTION_SIZE:
         return advise_size(option, error);
+    case OPTION_DURATION:
+        return refuse_further(error, "; try 500ms, 30s or 5m");
     case OPTION_COUNT:
         return refuse_further(error, "; try a whole number from %u to %u", option->minimum, option->maximum);
     case OPTION_SWITCH:
     case OPTION_OPTIONAL_SWITCH:
         return refuse_further(error, "; try on or off");
     case OPTION_FILE:
-        return refuse_further(
-            error, "; try a file name%s",
-            option->offset == offsetof(struct options, jfr_path) ? "" : ", or - for standard error");
+        return refuse_further(error, "; try a file name%s",
+                              option->needs_regular_file ? "" : ", or - for standard error");
     }
     return false;
 }
@@ -79,6 +81,17 @@ static const char *read_size(const struct option_declaration *option, struct tex
     if (option->maximum && bytes > option->maximum)
         return "is too large";
     *field = bytes;
+    return NULL;
+}
+
+static const char *read_duration(const struct option_declaration *option, struct text value, uint64_t *field)
+{
+    uint64_t duration_ns = 0;
+    if (!duration_read(value, &duration_ns))
+        return "is not a length of time";
+    if (duration_ns < option->minimum)
+        return "is too short";
+    *field = duration_ns;
     return NULL;
 }
 
@@ -144,6 +157,8 @@ static const char *read_value(const struct option_declaration *option, struct te
         return read_choice(option, text_trimmed(value), field);
     case OPTION_SIZE:
         return read_size(option, text_trimmed(value), field);
+    case OPTION_DURATION:
+        return read_duration(option, value, field);
     case OPTION_COUNT:
         return read_count(option, text_trimmed(value), field);
     case OPTION_SWITCH:

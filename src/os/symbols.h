@@ -5,8 +5,10 @@
 
 struct os_symbol {
     const char *module;   /* the file's name without its folder, or "unknown" for generated code */
-    const char *function; /* as in the symbol table, or NULL if that has none for the address */
+    const char *function; /* demangled; NULL if the symbol table has none for the address */
     uintptr_t offset;     /* of the address in the module, as addr2line takes it */
+    const char *file;     /* NULL without debug information */
+    unsigned line;
 };
 
 /* For a return address. The texts are valid until the next call. */

@@ -93,6 +93,7 @@ void step_process_weak(struct cycle *cycle)
     toggles_forget_dead();
     if (collector.verify)
         verify_after_marking();
+    events_emit((struct event){.type = EVENT_MARKED, .cycle = &cycle->record});
     cycle->lingering_bytes += disposal_gather();
     worklist_clear();
     cycle_end_phase(cycle, PHASE_WEAK);

@@ -8,6 +8,7 @@
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
 #include "policy/sizing.h"
+#include "trace/classes.h"
 #include "trace/precise/continuations.h"
 #include "trace/precise/references.h"
 #include "trace/precise/trace.h"
@@ -138,6 +139,11 @@ static void retire_thread(struct mutator *mutator)
     finish_continuations(thread);
 }
 
+static object_class class_of_precise_object(const void *object)
+{
+    return class_named(type_find(lgc_type_of(object))->info.name);
+}
+
 static void set_up_door(const lgc_setup *setup)
 {
     const lgc_tagging *tags = &setup->tagging;
@@ -154,6 +160,7 @@ static void set_up_door(const lgc_setup *setup)
     mixed.waste_bytes = precise_options.buffer_waste_bytes;
     mixed.needs_room_to_compact = collector.policy->collect && precise_options.compact != COMPACT_NEVER;
     mixed.has_nursery = collector.policy->scavenge != NULL;
+    class_of = class_of_precise_object;
     gap_keeper = &mixed_gap_keeper;
     precise_allocation_init();
     if (!trace_init() || !add_own_types())

@@ -3,6 +3,7 @@
 #include "cli/live/quantity.h"
 #include "cli/live/waiting.h"
 #include "cli/words.h"
+#include "options/duration.h"
 #include "options/file_name.h"
 #include "options/size.h"
 
@@ -152,7 +153,7 @@ static int control(char **arguments)
         &ctl_command, arguments,
         (struct word_flag[]){{"--wait", "10", &wait, NULL}, {"--max-size", "100m", &max_size, NULL}, {0}});
     uint64_t patience_ns = DEFAULT_PATIENCE_NS;
-    if (wait && !duration_read(wait, &patience_ns))
+    if (wait && !duration_read(text_of(wait), &patience_ns))
         fail(STATUS_USAGE, "--wait \"%s\" is not a duration; try 10, 500ms or 2m", wait);
     pid_t id = watch_read_process_id(arguments[0]);
     struct request request = read_request(arguments + 1, max_size);

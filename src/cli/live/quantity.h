@@ -1,11 +1,7 @@
-/* Durations as people type them, and sizes and durations short enough for a table. */
+/* Sizes and durations short enough for a table. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
-
-/* Reads "1s", "250ms", "2m", "1.5 hours" and the like. A number without a unit counts seconds. */
-bool duration_read(const char *text, uint64_t *duration_ns);
 
 struct brief_quantity {
     char text[24];

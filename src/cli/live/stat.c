@@ -5,6 +5,7 @@
 #include "cli/live/waiting.h"
 #include "cli/live/watch.h"
 #include "cli/words.h"
+#include "options/duration.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +32,7 @@ static bool is_whole_number(const char *text)
 static uint64_t read_interval_ns(const char *text)
 {
     uint64_t interval_ns = 0;
-    if (!duration_read(text, &interval_ns))
+    if (!duration_read(text_of(text), &interval_ns))
         fail(STATUS_USAGE, "interval \"%s\" is not a duration; try 1s, 250ms or 2m", text);
     if (interval_ns < NS_PER_MILLISECOND)
         fail(STATUS_USAGE, "interval \"%s\" is too short; the least is 1ms", text);

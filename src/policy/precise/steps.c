@@ -77,6 +77,7 @@ void precise_step_trace(struct cycle *cycle)
     cycle_begin_phase(cycle, PHASE_WEAK);
     trace_weak();
     record_moves(&cycle->record, trace_finish());
+    events_emit((struct event){.type = EVENT_MARKED, .cycle = &cycle->record});
     let_collector_take(false, false);
     cycle_end_phase(cycle, PHASE_WEAK);
 }
@@ -106,6 +107,7 @@ static bool evacuate(struct cycle *cycle, struct sparse_spans sparse)
     trace_closure(cycle->parallel);
     trace_weak();
     cycle->record.compacted_bytes += trace_finish().tenured_bytes;
+    events_emit((struct event){.type = EVENT_MARKED, .cycle = &cycle->record});
     sweep(cycle);
     return mixed.spans < spans_before;
 }
@@ -117,13 +119,13 @@ void precise_step_compact(struct cycle *cycle)
         return;
     events_emit((struct event){.type = EVENT_COMPACTION_START, .cycle = &cycle->record});
     cycle_begin_phase(cycle, PHASE_COMPACT);
-    mixed.is_compacting = true;
+    mixed.is_compacting = cycle->record.is_compacting = true;
     for (int round = 0; round < MOST_COMPACTION_ROUNDS; round++) {
         struct sparse_spans sparse = compaction_find_spans(compaction);
         if (!sparse.count || !evacuate(cycle, sparse) || !sparse.is_cut_short)
             break;
     }
-    mixed.is_compacting = false;
+    mixed.is_compacting = cycle->record.is_compacting = false;
     cycle_end_phase(cycle, PHASE_COMPACT);
 }
 

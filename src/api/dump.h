@@ -1,0 +1,7 @@
+/* Heap dumps on request. It needs the collector lock. */
+#pragma once
+
+#include <lucidgc/base.h>
+
+/* For "lucidgc ctl". Stores the path that it has written, of at most PATH_MAX bytes. */
+bool dump_write(const char *name, char *path, lgc_error *error);

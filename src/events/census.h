@@ -1,0 +1,23 @@
+/* The records of a census. */
+#pragma once
+
+#include <lucidgc/census.h>
+#include <lucidgc/hooks.h>
+
+/* The most bytes first. */
+struct census_record {
+    lgc_census totals;
+    const lgc_census_entry *entries;
+    size_t count;
+};
+
+struct alert_record {
+    lgc_alert kind;
+    const lgc_census_entry *entry;
+    size_t heap_bytes;
+};
+
+struct references_record {
+    const lgc_type_reference *entries;
+    size_t count;
+};

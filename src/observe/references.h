@@ -1,0 +1,10 @@
+/* How many references lead from each type to each other. Everything needs the collector lock. */
+#pragma once
+
+#include "events/events.h"
+
+/* In the pause of a global cycle, on EVENT_MARKED. False if memory has run out. */
+bool references_count(const struct cycle_record *cycle);
+
+/* Of the last count that succeeded, the most first. */
+struct references_record references_last(void);

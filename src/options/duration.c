@@ -1,0 +1,56 @@
+#include "options/duration.h"
+
+/* Over a century, which is as good as for ever, and a clock's reading can still be added to it. */
+#define LONGEST_NS UINT64_C(4000000000000000000)
+
+enum {
+    UNIT_SPELLINGS = 6,
+    NS_PER_MILLISECOND = 1000000,
+};
+
+static const struct {
+    uint32_t length_ms;
+    char spellings[UNIT_SPELLINGS][sizeof "milliseconds"];
+} units[] = {
+    {1, {"ms", "msec", "millisecond", "milliseconds"}},
+    {1000, {"s", "sec", "secs", "second", "seconds"}},
+    {60 * 1000, {"m", "min", "mins", "minute", "minutes"}},
+    {3600 * 1000, {"h", "hr", "hour", "hours"}},
+    {24 * 3600 * 1000, {"d", "day", "days"}},
+};
+
+/* Zero when the word names no unit. */
+static uint64_t unit_length_ns(struct text word)
+{
+    for (size_t unit = 0; unit < sizeof units / sizeof *units; unit++)
+        for (size_t index = 0; index < UNIT_SPELLINGS && units[unit].spellings[index][0]; index++)
+            if (text_is_name(word, units[unit].spellings[index]))
+                return (uint64_t)units[unit].length_ms * NS_PER_MILLISECOND;
+    return 0;
+}
+
+bool duration_is_unit(struct text word)
+{
+    return unit_length_ns(word) != 0;
+}
+
+bool duration_read(struct text text, uint64_t *duration_ns)
+{
+    text = text_trimmed(text);
+    struct text whole = text_take_while(&text, character_is_digit);
+    text_take_character(&text, '.');
+    struct text fraction = text_take_while(&text, character_is_digit);
+    uint64_t unit_ns = unit_length_ns(text_length(text) ? text_trimmed(text) : text_of("s"));
+    if (!unit_ns || text_length(whole) + text_length(fraction) == 0)
+        return false;
+    uint64_t total_ns = 0;
+    for (const char *digit = whole.start; digit < whole.end; digit++)
+        total_ns =
+            total_ns < LONGEST_NS / 10 ? total_ns * 10 + (uint64_t)(*digit - '0') * unit_ns : LONGEST_NS;
+    for (const char *digit = fraction.start; digit < fraction.end; digit++) {
+        unit_ns /= 10;
+        total_ns += (uint64_t)(*digit - '0') * unit_ns;
+    }
+    *duration_ns = total_ns < LONGEST_NS ? total_ns : LONGEST_NS;
+    return true;
+}
