@@ -29,6 +29,8 @@ struct recording {
     struct recorded_run run;
 };
 
+static uint64_t last_chunk_serial;
+
 int64_t event_amount(struct jfr_value structure, const char *field)
 {
     int64_t amount = jfr_integer(jfr_field(structure, field));
@@ -59,6 +61,8 @@ static void begin_run(struct recording *recording)
         .origin_epoch_ns = recording->chunk.origin_epoch_ns,
         .start_ns = recording->chunk.start_ns,
         .end_ns = recording->chunk.start_ns,
+        .chunk_serial = ++last_chunk_serial,
+        .is_cut_off = recording->chunk.is_cut_off,
     };
 }
 
@@ -178,6 +182,8 @@ void recording_read(struct recording *recording)
     while (jfr_next_chunk(recording->reader, &recording->chunk)) {
         if (recording->chunk.starts_run)
             begin_run(recording);
+        recording->run.chunk_serial = ++last_chunk_serial;
+        recording->run.is_cut_off = recording->chunk.is_cut_off;
         for (struct jfr_event event; jfr_next_event(recording->reader, &event);)
             tell(recording, &event);
         cover(&recording->run, recording->chunk.start_ns, recording->chunk.end_ns);

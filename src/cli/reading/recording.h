@@ -20,6 +20,8 @@ struct recorded_run {
     int64_t origin_epoch_ns;
     int64_t start_ns; /* of what the file has of it */
     int64_t end_ns;
+    uint64_t chunk_serial; /* of the chunk being read; no other that the command reads has it */
+    bool is_cut_off;       /* that chunk, so its last events may be part of a batch only */
 };
 
 struct event_handler {

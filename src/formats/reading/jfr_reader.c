@@ -154,8 +154,9 @@ bool jfr_next_chunk(struct jfr_reader *reader, struct jfr_chunk *chunk)
         int64_t duration_ns = reader->chunk.condition == CHUNK_CUT_OFF ? 0 : header.duration_ns;
         if (starts_run)
             reader->origin_epoch_ns = header.start_epoch_ns - start_ns;
-        *chunk = (struct jfr_chunk){starts_run, reader->origin_epoch_ns, start_ns,
-                                    clamped_ns((__int128)start_ns + duration_ns)};
+        *chunk =
+            (struct jfr_chunk){starts_run, reader->chunk.condition != CHUNK_WHOLE, reader->origin_epoch_ns,
+                               start_ns, clamped_ns((__int128)start_ns + duration_ns)};
         return true;
     }
     conclude(reader);

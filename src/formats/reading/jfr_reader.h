@@ -32,6 +32,7 @@ struct jfr_value {
 
 struct jfr_chunk {
     bool starts_run;         /* its clock is not that of the chunk before: another process wrote it */
+    bool is_cut_off;         /* or left unfinished by its writer */
     int64_t origin_epoch_ns; /* the date of time zero, by the first chunk of the run */
     int64_t start_ns;
     int64_t end_ns; /* equals the start if the chunk is cut off */
@@ -63,6 +64,9 @@ const char *jfr_reader_warning(const struct jfr_reader *reader);
 struct jfr_value jfr_field(struct jfr_value structure, const char *name);
 /* Removes the first item from an array. False when there is none. */
 bool jfr_next_item(struct jfr_value *array, struct jfr_value *item);
+
+/* Within a chunk, the same for all references to one constant. 0 for null. */
+uint64_t jfr_position(struct jfr_value value);
 
 bool jfr_is_null(struct jfr_value value);
 bool jfr_is_array(struct jfr_value value);

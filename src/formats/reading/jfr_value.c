@@ -88,6 +88,11 @@ bool jfr_next_item(struct jfr_value *array, struct jfr_value *item)
     return true;
 }
 
+uint64_t jfr_position(struct jfr_value value)
+{
+    return value.offset;
+}
+
 bool jfr_is_null(struct jfr_value value)
 {
     return !value.type;
