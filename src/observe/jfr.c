@@ -159,9 +159,7 @@ static bool add_event(struct jfr_output *jfr, const struct event *event)
 static void notify(struct output *output, const struct event *event)
 {
     struct jfr_output *jfr = (struct jfr_output *)output;
-    /* A hook may have forked in the middle of a cycle, whose start this file then lacks. */
-    if ((output->is_in_cycle || !event->cycle || event->type == EVENT_CYCLE_END) && add_event(jfr, event) &&
-        !output->is_in_cycle)
+    if (add_event(jfr, event) && !output->is_in_cycle)
         flush(jfr, event->time_ns);
 }
 

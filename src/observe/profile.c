@@ -113,7 +113,7 @@ static enum tally_area last_of(lgc_area area)
     return area == LGC_AREA_TENURED ? TALLY_LARGE : first_of(area);
 }
 
-#define FOR_EACH_TALLY(each, area)                                                                           \
+#define FOR_EACH_TALLY_OF(each, area)                                                                        \
     for (enum tally_area each = first_of(area); (each) <= last_of(area); (each)++)
 
 static void list_buffers(const struct ranked_sizes *buffers, lgc_allocation_profile *result)
@@ -128,14 +128,14 @@ static void list_buffers(const struct ranked_sizes *buffers, lgc_allocation_prof
 void profile_describe(struct profile *profile, lgc_area area, lgc_allocation_profile *result)
 {
     *result = (lgc_allocation_profile){0};
-    FOR_EACH_TALLY (each, area) {
+    FOR_EACH_TALLY_OF (each, area) {
         result->bytes += bytes_of_round(profile, each);
         offer_sizes(&result->sizes, &profile->tally.areas[each].sizes, 1);
         merge(&profile->scratch, &profile->tally.areas[each].classes);
         list_buffers(&profile->tally.areas[each].buffers, result);
     }
     take_classes(&result->classes, &profile->scratch, false);
-    FOR_EACH_TALLY (each, area) {
+    FOR_EACH_TALLY_OF (each, area) {
         result->average_bytes += profile->averages[each].bytes / AVERAGED_ROUNDS;
         offer_sizes(&result->average_sizes, &profile->averages[each].sizes, AVERAGED_ROUNDS);
         merge(&profile->scratch, &profile->averages[each].classes);
@@ -145,7 +145,7 @@ void profile_describe(struct profile *profile, lgc_area area, lgc_allocation_pro
 
 void profile_begin_round(struct profile *profile, lgc_area area)
 {
-    FOR_EACH_TALLY (each, area) {
+    FOR_EACH_TALLY_OF (each, area) {
         struct area_tally *round = &profile->tally.areas[each];
         profile->round_bytes[each] = round->bytes = 0;
         round->sizes = (struct top_sizes){0};

@@ -162,12 +162,14 @@ struct kept_objects nursery_reclaim(enum tenuring tenuring)
 }
 
 /* With poison, new spans come first, so that a stale reference finds the poison and not a newer object. */
-static struct span *take_empty_span(void)
+static bool take_empty_span(struct span **span)
 {
-    struct span *span = heap_settings.poison ? mixed_take_span(BLOCK_YOUNG) : NULL;
-    if (span)
-        return span;
-    return nursery.empty.count ? take_first(&nursery.empty) : mixed_take_span(BLOCK_YOUNG);
+    if ((heap_settings.poison || !nursery.empty.count) && (*span = mixed_take_span(BLOCK_YOUNG)))
+        return true;
+    if (!nursery.empty.count)
+        return false;
+    *span = take_first(&nursery.empty);
+    return true;
 }
 
 void nursery_fill(struct nursery_size size)
@@ -187,11 +189,11 @@ void nursery_fill(struct nursery_size size)
     if (!eden_bytes && size.total_bytes &&
         heap.survivor.total_bytes + occupied_bytes < pools.most_nursery_bytes)
         eden_bytes = MIXED_SPAN_BYTES;
-    while (heap.eden.total_bytes < eden_bytes && (span = take_empty_span()))
+    while (heap.eden.total_bytes < eden_bytes && take_empty_span(&span))
         add_to_eden(span);
     while (nursery.occupied.count)
         add_to_eden(take_first(&nursery.occupied));
-    while (heap_nursery_bytes() < size.total_bytes && (span = take_empty_span()))
+    while (heap_nursery_bytes() < size.total_bytes && take_empty_span(&span))
         add_to_survivors(span);
     while (nursery.empty.count)
         mixed_give_span(take_first(&nursery.empty));
