@@ -22,6 +22,7 @@ typedef enum lgc_cause {
     LGC_CAUSE_DUMP = 11,                 /* * compacts fully, so that a dump is small */
     LGC_CAUSE_IDLE = 12,                 /* * compacts fully and gives back free memory */
     LGC_CAUSE_CHECKPOINT = 13,           /* the same, from lgc_checkpoint */
+    LGC_CAUSE_CENSUS = 14,               /* for a census on request, by timer or at exit */
 } lgc_cause;
 
 typedef enum lgc_cycle_type {

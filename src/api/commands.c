@@ -1,5 +1,7 @@
 /* The commands of "lucidgc ctl". */
+#include "api/census.h"
 #include "api/control.h"
+#include "api/dump.h"
 #include "api/management.h"
 #include "api/recorder.h"
 #include "options/size.h"
@@ -18,22 +20,11 @@ static PRINTF_LIKE(3) bool reply(struct live_command *command, bool is_done, con
     return is_done;
 }
 
-/* Whoever asks is the operator, so explicit-gc does not count. Finalizers are left to the program's threads.
- */
 static bool collect(struct live_command *command)
 {
-    if (!collector.policy->collect)
-        return reply(command, false, "the policy %s never collects", collector.policy->name);
-    if (!collector_can_collect() || collector.only_when_forced)
-        return reply(command, false, "the program has disabled collection for now");
-    bool borrows = !current_mutator;
-    if (borrows && !mutator_attach())
-        return reply(command, false, "out of memory");
-    collector_run_cycle(
-        (struct cycle_order){.cause = CAUSE_EXPLICIT, .reason = "lucidgc ctl", .is_requested = true});
-    atomic_store(&collector.owes_finalizers, true);
-    if (borrows)
-        mutator_detach();
+    lgc_error error;
+    if (!management_collect_now(CAUSE_EXPLICIT, "lucidgc ctl", &error))
+        return reply(command, false, "%s", error.message);
     const struct cycle_record *cycle = &ledger.global.last;
     return reply(command, true, "cycle %lu: used %zuK -> %zuK, heap %zuK, pause %lu.%03lu ms", cycle->id,
                  cycle->before.used_bytes / KIB, cycle->after.used_bytes / KIB,
@@ -101,6 +92,43 @@ static bool stop_jfr(struct live_command *command)
     return true;
 }
 
+struct dump_names {
+    char given[PATH_MAX];
+    char written[PATH_MAX];
+};
+
+static bool dump(struct live_command *command)
+{
+    struct dump_names *names = os_map(sizeof *names);
+    if (!names)
+        return reply(command, false, "out of memory");
+    memcpy(names->given, command->text, PATH_MAX - 1);
+    lgc_error error;
+    bool is_written = dump_write(names->given, names->written, &error);
+    reply(command, is_written, "%s%s", is_written ? "wrote " : "",
+          is_written ? names->written : error.message);
+    os_unmap(names, sizeof *names);
+    return is_written;
+}
+
+static bool set_census(struct live_command *command)
+{
+    lgc_set_census(command->number != 0);
+    return reply(command, true, "the census is %s", engine.options.census ? "on" : "off");
+}
+
+static bool take_census(struct live_command *command)
+{
+    lgc_error error;
+    unsigned flags = command->number & LGC_CENSUS_REFERENCES;
+    if (!census_take(flags, "lucidgc ctl", &error))
+        return reply(command, false, "%s", error.message);
+    int descriptor = census_write_snapshot(flags);
+    return descriptor < 0 ? reply(command, false, "there is no memory or descriptor for the result")
+                          : reply(command, true, "%d holds the census of cycle %lu", descriptor,
+                                  collector.last_cycle_id);
+}
+
 bool command_run(struct live_command *command)
 {
     collector_refresh();
@@ -115,6 +143,12 @@ bool command_run(struct live_command *command)
         return start_jfr(command);
     case LIVE_STOP_JFR:
         return stop_jfr(command);
+    case LIVE_DUMP:
+        return dump(command);
+    case LIVE_SET_CENSUS:
+        return set_census(command);
+    case LIVE_TAKE_CENSUS:
+        return take_census(command);
     default:
         return reply(command, false, "lucidgc %s does not know this command", LUCIDGC_VERSION);
     }

@@ -1,6 +1,8 @@
 #include "api/control.h"
 
+#include "api/census.h"
 #include "api/management.h"
+#include "observe/census.h"
 #include "observe/live.h"
 #include "observe/statistics.h"
 #include "os/shared_memory.h"
@@ -30,11 +32,21 @@ static struct live_command *oldest_command(void)
     return oldest;
 }
 
+static void take_census_if_overdue(void)
+{
+    if (census_is_overdue())
+        census_take(0, "census-interval", &(lgc_error){0});
+}
+
 /* With the collector lock held. */
 static void serve(void)
 {
     atomic_store(heap_settings.doorbell, 0);
+    heap_lock();
+    heap_ring_after(SIZE_MAX);
+    heap_unlock();
     statistics_review();
+    take_census_if_overdue();
     live_publish();
     /* The slots' pages come into being only once there has been a client. */
     if (!live_page || !__atomic_load_n(&live_page->last_ticket, __ATOMIC_RELAXED))
@@ -81,10 +93,7 @@ static void *stand_by(void *unused)
         if (atomic_load(doorbell))
             os_sleep(THREAD_PATIENCE_NS);
         collector_lock();
-        if (atomic_load(doorbell))
-            serve();
-        else
-            live_publish();
+        serve();
     }
     atomic_store(&control.thread_id, 0);
     collector_unlock();

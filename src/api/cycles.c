@@ -79,6 +79,23 @@ bool management_collect(struct cycle_order order)
     return collected;
 }
 
+bool management_collect_now(enum cycle_cause cause, const char *reason, lgc_error *error)
+{
+    collector_refresh();
+    if (!collector.policy->collect)
+        return refuse_call(error, "the policy %s never collects", collector.policy->name);
+    if (!collector_can_collect() || collector.only_when_forced)
+        return refuse_call(error, "the program has disabled collection for now");
+    bool borrows = !current_mutator;
+    if (borrows && !mutator_attach())
+        return refuse_call(error, "out of memory");
+    collector_run_cycle((struct cycle_order){.cause = cause, .reason = reason, .is_requested = true});
+    atomic_store(&collector.owes_finalizers, true);
+    if (borrows)
+        mutator_detach();
+    return true;
+}
+
 bool lgc_collect(lgc_cause cause)
 {
     door_require_start(__func__);

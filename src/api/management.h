@@ -24,3 +24,7 @@ const char *management_collector_name(bool local);
 
 /* Runs a cycle on a thread that need not be attached. */
 bool management_collect(struct cycle_order order);
+
+/* With the collector lock held: the same for an operator or the recorder, so explicit-gc does not count and
+ * finalizers are left to the program's threads. */
+bool management_collect_now(enum cycle_cause cause, const char *reason, lgc_error *error);

@@ -1,11 +1,14 @@
 #include "api/recorder.h"
 
+#include "api/census.h"
 #include "api/control.h"
 #include "api/management.h"
 #include "heap/pools.h"
+#include "observe/census.h"
 #include "observe/live.h"
 #include "observe/sites.h"
 #include "observe/statistics.h"
+#include "trace/world.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,7 +22,7 @@ _Static_assert((int)MOST_POOLS <= MOST_DESCRIBED_POOLS, "every pool has a place"
 
 static bool has_begun;
 
-static void describe(struct description *description)
+void recorder_describe(struct description *description)
 {
     management_describe_config(&description->config);
     description->door = live_figures.door;
@@ -58,6 +61,7 @@ static void review_observers(void)
     if (!has_begun)
         return;
     statistics_set_level(wanted_statistics());
+    census_review(&engine.options);
     sites_set_interval(wants_sites() ? engine.options.sample_interval_bytes ?: DEFAULT_SAMPLE_INTERVAL_BYTES
                                      : 0);
 }
@@ -134,7 +138,7 @@ bool recorder_start_files(const struct options *options, bool is_explicit, lgc_e
 bool recorder_open(lgc_error *error)
 {
     struct output_orders all = orders_in(&engine.options, false);
-    outputs_init(&engine.options, describe);
+    outputs_init(&engine.options, recorder_describe);
     bool has_names = false;
     for (lgc_output which = 0; which < OUTPUT_COUNT; which++)
         has_names |= all.names[which][0] != '\0';
@@ -227,10 +231,32 @@ static bool lock_at_exit(void)
     return is_free;
 }
 
+/* Threads that stop only of their own accord may never do so, and this one's frames may be gone. */
+static bool can_collect_at_exit(void)
+{
+    FOR_EACH_MUTATOR (mutator)
+        if (world.cooperative &&
+            (mutator == current_mutator ? mutator->inlined.frames != NULL : !mutator_is_blocked(mutator)))
+            return false;
+    return !events_are_being_told() && (!current_mutator || !mutator_is_blocked(current_mutator));
+}
+
+/* Without it, what has been allocated since the last cycle would pass for live. */
+static void take_last_census(void)
+{
+    const struct options *options = &engine.options;
+    bool is_wanted =
+        outputs_path(LGC_OUTPUT_PPROF) ||
+        (outputs_path(LGC_OUTPUT_JFR) && (options->census || options->census_interval_ns || wants_sites()));
+    if (is_wanted && can_collect_at_exit())
+        census_take(outputs_has(LGC_OUTPUT_DUMP) ? LGC_CENSUS_REFERENCES : 0, "exit", &(lgc_error){0});
+}
+
 /* After the program's own handlers and destructors, which may still collect. */
 static __attribute__((destructor(101))) void finish_at_exit(void)
 {
     if (outputs_has_any() && lock_at_exit()) {
+        take_last_census();
         recorder_stop_files();
         collector_unlock();
     }

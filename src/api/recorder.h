@@ -17,6 +17,8 @@ bool recorder_start(const struct output_orders *orders, lgc_error *error);
 void recorder_stop_file(lgc_output which);
 void recorder_stop_files(void);
 
+void recorder_describe(struct description *description);
+
 /* After a change to engine.options. */
 void recorder_review(void);
 

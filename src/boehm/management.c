@@ -1,6 +1,7 @@
 /* This door's part in the management interface. */
 #include "api/management.h"
 #include "boehm/allocation.h"
+#include "boehm/classes.h"
 
 void door_require_start(const char *function)
 {
@@ -30,4 +31,12 @@ size_t lgc_object_footprint(const void *object)
 {
     const struct span *span = span_of_object(__func__, object);
     return span->size_class == SIZE_CLASS_LARGE ? span_blocks(span) * BLOCK_BYTES : span->cell_bytes;
+}
+
+void lgc_set_classifier(lgc_classifier classifier, void *data)
+{
+    MANAGEMENT_LOCK();
+    naming.classifier = classifier;
+    naming.classifier_data = data;
+    collector_unlock();
 }

@@ -25,7 +25,8 @@
     X(CAUSE_PERCOLATE_AGGRESSIVE, "percolate-aggressive")                                                    \
     X(CAUSE_DUMP, "dump")                                                                                    \
     X(CAUSE_IDLE, "idle")                                                                                    \
-    X(CAUSE_CHECKPOINT, "checkpoint")
+    X(CAUSE_CHECKPOINT, "checkpoint")                                                                        \
+    X(CAUSE_CENSUS, "census")
 
 #define PHASES(X)                                                                                            \
     X(PHASE_STOP, "stop")                                                                                    \

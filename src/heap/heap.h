@@ -27,11 +27,12 @@ struct heap {
     size_t partial_free_cells;
     size_t spilled_bytes;
     size_t spilled_cells;
-    size_t taken_bytes;     /* since the last collection, less large objects freed since */
-    size_t allocated_bytes; /* ever, as far as threads have reported */
-    size_t large_bytes;     /* the part of that in large objects */
-    size_t ring_at_bytes;   /* when it gets here, the doorbell is rung */
-    size_t freed_bytes;     /* likewise, by explicit frees */
+    size_t taken_bytes;      /* since the last collection, less large objects freed since */
+    size_t allocated_bytes;  /* ever, as far as threads have reported */
+    size_t large_bytes;      /* the part of that in large objects */
+    size_t timer_step_bytes; /* the most that may lie between two rings */
+    size_t ring_at_bytes;    /* when it gets here, the doorbell is rung */
+    size_t freed_bytes;      /* likewise, by explicit frees */
     struct space_size eden;
     struct space_size survivor;
     struct supply supplies[KIND_LIMIT][SIZE_CLASS_COUNT] CACHE_ALIGNED;
@@ -85,7 +86,12 @@ static inline void heap_ring_doorbell(void)
     atomic_store_explicit(heap_settings.doorbell, 1, memory_order_relaxed);
 }
 
-/* Needs the lock. */
+/* This and the next need the lock. */
+static inline void heap_ring_after(size_t bytes)
+{
+    heap.ring_at_bytes = heap.allocated_bytes + min_size(bytes, heap.timer_step_bytes ?: SIZE_MAX / 2);
+}
+
 static inline void heap_count_allocation(size_t bytes)
 {
     heap.allocated_bytes += bytes;

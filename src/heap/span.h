@@ -38,6 +38,7 @@ enum mark_bits {
     MARK_SURVIVOR = 0x01,  /* lived through the last collection; not yet reached in this one */
     MARK_REACHED = 0x02,   /* only during a collection */
     MARK_UNSCANNED = 0x04, /* with MARK_REACHED: kept, but what it points to is not */
+    MARK_STAMPED = 0x08,   /* with MARK_REACHED: a census has replaced the shape */
     MARK_SHAPE = 0xF0,     /* with either of the first two */
 
     /* Whole values, for cells that are neither. */

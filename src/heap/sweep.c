@@ -26,8 +26,8 @@ static void poison_dead_cells(const struct span *span)
 static size_t age_marks(const struct span *span)
 {
     if (span->cell_bytes <= LARGEST_VECTOR_SWEPT_BYTES)
-        return cpu_filter_bytes(mark_of(span_start(span)), BLOCK_BYTES / GRANULE_BYTES, MARK_REACHED,
-                                MARK_SHAPE, MARK_SURVIVOR);
+        return cpu_filter_bytes(mark_of(span_start(span)), BLOCK_BYTES / GRANULE_BYTES, MARK_REACHED, 0,
+                                span->shape | MARK_SURVIVOR);
     size_t count = 0;
     FOR_EACH_CELL (cell, span) {
         uint8_t *mark = mark_of(cell);

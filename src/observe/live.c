@@ -48,8 +48,7 @@ static void measure(uint64_t now_ns)
         shown->peak_used_bytes = max_size(pool->peak.used_bytes, shown->now.used_bytes);
     }
     figures->allocated_bytes = heap.allocated_bytes;
-    heap.ring_at_bytes =
-        heap.allocated_bytes + max_size(LEAST_STEP_BYTES, figures->heap.total_bytes / STEP_DIVISOR);
+    heap_ring_after(max_size(LEAST_STEP_BYTES, figures->heap.total_bytes / STEP_DIVISOR));
     heap_unlock();
     figures->softmx_bytes = sizing_rules.soft_max_bytes;
     figures->is_recording = outputs_path(LGC_OUTPUT_JFR) != NULL;
@@ -162,7 +161,7 @@ void live_open(void)
 void live_close(void)
 {
     heap_lock();
-    heap.ring_at_bytes = SIZE_MAX;
+    heap_ring_after(SIZE_MAX);
     heap_unlock();
     if (live_page)
         os_shared_memory_withdraw(&live.descriptor, sizeof *live_page, live_page);

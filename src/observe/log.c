@@ -56,6 +56,21 @@ int log_write_cycle(int descriptor, const struct cycle_record *cycle)
                     cycle->markers, cycle->abandoned ? " abandoned=yes" : "");
 }
 
+static int write_alert(int descriptor, const struct event *event)
+{
+    const lgc_census_entry *entry = event->alert.entry;
+    char name[256];
+    (void)snprintf(name, sizeof name, "%s", entry->name);
+    for (char *next = name; *next; next++)
+        *next = (unsigned char)*next < ' ' || *next == '"' || *next == '\x7F' ? '?' : *next;
+    return os_print(descriptor,
+                    "[lucidgc %d] alert=%s cycle=%" PRIu64 " size=%" PRIu64 "K objects=%" PRIu64
+                    " share=%" PRIu64 "%% growing=%u name=\"%s\"\n",
+                    os_process_id(), event->alert.kind == LGC_ALERT_SHARE ? "share" : "growth",
+                    event->cycle->id, entry->bytes / KIB, entry->objects,
+                    entry->bytes * 100 / max_size(event->alert.heap_bytes, 1), entry->growing_censuses, name);
+}
+
 static int open_file(struct named_file *named)
 {
     named->process_id = file_name_has_process(named->name) ? os_process_id() : 0;
@@ -75,10 +90,11 @@ static int descriptor_of(struct named_file *named)
 
 static void on_event(const struct event *event)
 {
-    if (event->type != EVENT_CYCLE_END || !log_state.is_on)
+    if ((event->type != EVENT_CYCLE_END && event->type != EVENT_CENSUS_ALERT) || !log_state.is_on)
         return;
     int descriptor = log_state.file ? descriptor_of(log_state.file) : OS_STANDARD_ERROR;
-    int error = log_write_cycle(descriptor, event->cycle);
+    int error = event->type == EVENT_CYCLE_END ? log_write_cycle(descriptor, event->cycle)
+                                               : write_alert(descriptor, event);
     if (error && log_state.file && !log_state.has_complained) {
         log_state.has_complained = true;
         os_print(OS_STANDARD_ERROR, "lucidgc: cannot write the log %s: %s; lines are being lost\n",

@@ -87,6 +87,25 @@ static inline size_t cpu_sum_bytes(const uint8_t *bytes, size_t count, uint8_t m
     return cpu_add_halves(total);
 }
 
+/* How many bytes of whole, aligned vectors have (byte & mask) == value. There are at most 255 vectors. */
+static inline size_t cpu_count_matching(const uint8_t *bytes, size_t count, uint8_t mask, uint8_t value)
+{
+    __m128i found = _mm_setzero_si128();
+#pragma GCC unroll 8
+    for (const __m128i *vector = (const __m128i *)bytes; vector < (const __m128i *)(bytes + count); vector++)
+        found = _mm_sub_epi8(found, _mm_cmpeq_epi8(_mm_and_si128(*vector, _mm_set1_epi8((char)mask)),
+                                                   _mm_set1_epi8((char)value)));
+    return cpu_add_halves(_mm_sad_epu8(found, _mm_setzero_si128()));
+}
+
+/* The first processors of this kind have no instruction for it, and the compiler makes a call. */
+static inline size_t cpu_count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_MAX / 3;
+    bits = (bits & UINT64_MAX / 5) + (bits >> 2 & UINT64_MAX / 5);
+    return ((bits + (bits >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56;
+}
+
 /* Copies a vector or more without a call, and touches nothing beyond the end. */
 static inline void cpu_copy_short(char *to, const char *from, size_t bytes)
 {

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -103,6 +104,13 @@ int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_i
     return error;
 }
 
+int os_file_make_in_memory(struct os_file *file, const char *name)
+{
+    file->has_warned = true;
+    int error = os_descriptor_adopt(&file->descriptor, memfd_create(name, MFD_CLOEXEC));
+    return error || fchmod(file->descriptor.number, S_IRUSR | S_IWUSR) == 0 ? error : errno;
+}
+
 void os_file_remove_stale(struct os_file *file)
 {
     if (os_file_is_stream(file->path) || os_descriptor_open(&file->descriptor, file->path, O_RDWR) != 0)
@@ -147,7 +155,7 @@ bool os_file_review(struct os_file *file)
     }
     if (file->is_stream)
         return true;
-    if (!status.st_nlink)
+    if (!status.st_nlink && file->path[0])
         return give_up(file, "it has been deleted");
     if ((uint64_t)status.st_size != file->bytes && !(file->flags & O_APPEND))
         return give_up(file, "something else has changed it");

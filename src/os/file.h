@@ -30,6 +30,9 @@ bool os_file_is_stream(const char *path);
  * in its head. */
 int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_if);
 
+/* One without a path, that only this user can open through /proc. It gives no warnings. */
+int os_file_make_in_memory(struct os_file *file, const char *name);
+
 /* Removes what is at file->path, if that is a regular file which no process is writing. */
 void os_file_remove_stale(struct os_file *file);
 

@@ -61,6 +61,41 @@ void os_visit_static_data(void (*visit)(const char *name, const char *start, con
     dl_iterate_phdr(visit_segments, &(struct data_walk){visit, context});
 }
 
+static int visit_constants(struct dl_phdr_info *module, size_t size, void *context)
+{
+    (void)size;
+    const struct data_walk *walk = context;
+    for (const ElfW(Phdr) *segment = module->dlpi_phdr; segment < module->dlpi_phdr + module->dlpi_phnum;
+         segment++) {
+        const char *start = (const char *)(module->dlpi_addr + segment->p_vaddr);
+        if (segment->p_type == PT_GNU_RELRO ||
+            (!module->dlpi_addr && segment->p_type == PT_LOAD && !(segment->p_flags & PF_W)))
+            walk->visit(module->dlpi_name, start, start + segment->p_memsz, walk->context);
+    }
+    return 0;
+}
+
+void os_visit_relocated_constants(void (*visit)(const char *name, const char *start, const char *end,
+                                                void *context),
+                                  void *context)
+{
+    dl_iterate_phdr(visit_constants, &(struct data_walk){visit, context});
+}
+
+static int read_changes(struct dl_phdr_info *module, size_t size, void *changes)
+{
+    (void)size;
+    *(uint64_t *)changes += module->dlpi_adds + module->dlpi_subs;
+    return 1;
+}
+
+uint64_t os_module_changes(void)
+{
+    uint64_t changes = 1;
+    dl_iterate_phdr(read_changes, &changes);
+    return changes;
+}
+
 struct tls_walk {
     void (*visit)(size_t id, size_t bytes, void *context);
     void *context;

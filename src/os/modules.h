@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Runs `body` while no library can be loaded or unloaded, and no other thread holds the loader's list. */
 void os_with_modules_frozen(void (*body)(void *context), void *context);
@@ -10,6 +11,15 @@ void os_with_modules_frozen(void (*body)(void *context), void *context);
  * The program's own name is empty. */
 void os_visit_static_data(void (*visit)(const char *name, const char *start, const char *end, void *context),
                           void *context);
+
+/* Visits what is read-only once it has been relocated, and, in a program at a fixed address, all that is
+ * read-only. */
+void os_visit_relocated_constants(void (*visit)(const char *name, const char *start, const char *end,
+                                                void *context),
+                                  void *context);
+
+/* Rises whenever a module is loaded or unloaded. It is never 0. */
+uint64_t os_module_changes(void);
 
 /* Visits each module that has thread-local variables. */
 void os_visit_tls_modules(void (*visit)(size_t id, size_t bytes, void *context), void *context);

@@ -2,6 +2,7 @@
 
 #include "os/buffer.h"
 #include "os/memory.h"
+#include "trace/census.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ enum {
 };
 
 object_class (*class_of)(const void *object);
+const struct census_taker *census_taker;
 
 static struct {
     struct buffer names;

@@ -1,6 +1,7 @@
 /* The marking loop. A wide graph is worked in batches, whose memory is fetched ahead.
  * A chain offers nothing to overlap, and is followed with the least work for each link. */
 #include "trace/mark_stack.h"
+#include "trace/stamps.h"
 #include "trace/worklist.h"
 
 enum {
@@ -11,7 +12,16 @@ enum {
     CHAIN_STEP_ENTRIES = STEP_BATCHES * BATCH_ENTRIES,
 };
 
-static void follow_chain(struct marker *marker)
+const struct stamps *stamps;
+
+/* Each loop is compiled with and without stamping; `table` is NULL for the latter. */
+ALWAYS_INLINE void stamp(const struct stamps *table, struct view view, const uintptr_t *object)
+{
+    if (table)
+        stamps_apply(table, *object, &view.marks[((uintptr_t)object - view.base) >> GRANULE_SHIFT]);
+}
+
+ALWAYS_INLINE void follow_chain(struct marker *marker, const struct stamps *table)
 {
     struct view view = make_view(mark_rules.interior_pointers);
     mark_entry *top = marker->top;
@@ -25,6 +35,7 @@ static void follow_chain(struct marker *marker)
         }
         const uintptr_t *start = entry_address(entry);
         marker->scanned_bytes += entry_code(entry);
+        stamp(table, view, start);
         for (const uintptr_t *word = start + entry_code(entry) / sizeof *word; word > start;) {
             size_t offset = *--word - view.base;
             if (offset >= view.bytes)
@@ -47,7 +58,7 @@ static void follow_chain(struct marker *marker)
     marker->top = top;
 }
 
-static size_t fetch_batch(struct marker *marker, mark_entry *batch)
+ALWAYS_INLINE size_t fetch_batch(struct marker *marker, mark_entry *batch)
 {
     size_t count = min_size((size_t)(marker->top - marker->stack), BATCH_ENTRIES);
     const mark_entry *taken = marker->top -= count;
@@ -61,7 +72,8 @@ static size_t fetch_batch(struct marker *marker, mark_entry *batch)
     return count;
 }
 
-static void scan_batch(struct marker *marker, const mark_entry *entry, const mark_entry *batch_end)
+ALWAYS_INLINE void scan_batch(struct marker *marker, const mark_entry *entry, const mark_entry *batch_end,
+                              const struct stamps *table)
 {
     struct view view = make_view(true);
     size_t *next = marker->candidates + marker->candidate_count;
@@ -76,6 +88,7 @@ static void scan_batch(struct marker *marker, const mark_entry *entry, const mar
         const uintptr_t *word = entry_address(*entry);
         const uintptr_t *end = word + entry_code(*entry) / sizeof *word;
         scanned_bytes += entry_code(*entry);
+        stamp(table, view, word);
         do {
             next = add_candidate(view, next, word[0]);
             next = add_candidate(view, next, word[1]);
@@ -91,7 +104,7 @@ static void scan_batch(struct marker *marker, const mark_entry *entry, const mar
     marker_settle(marker);
 }
 
-static void work_in_batches(struct marker *marker)
+ALWAYS_INLINE void work_in_batches(struct marker *marker, const struct stamps *table)
 {
     mark_entry *fetched = marker->batches[0];
     mark_entry *arriving = marker->batches[1];
@@ -99,7 +112,7 @@ static void work_in_batches(struct marker *marker)
     for (size_t round = 1;
          count || (round < STEP_BATCHES && marker->top >= marker->stack + WIDE_FROM_ENTRIES); round++) {
         size_t arriving_count = round < STEP_BATCHES ? fetch_batch(marker, arriving) : 0;
-        scan_batch(marker, fetched, fetched + count);
+        scan_batch(marker, fetched, fetched + count, table);
         mark_entry *spare = fetched;
         fetched = arriving;
         arriving = spare;
@@ -107,7 +120,7 @@ static void work_in_batches(struct marker *marker)
     }
 }
 
-bool marker_drain(struct marker *marker)
+ALWAYS_INLINE bool drain(struct marker *marker, const struct stamps *table)
 {
     for (;; marker->steps++) {
         if (marker->candidate_count)
@@ -119,8 +132,19 @@ bool marker_drain(struct marker *marker)
         if (worklist_is_wanted() && marker->top > marker->stack + 1)
             worklist_spill(marker, NULL);
         if (marker->top < marker->stack + WIDE_FROM_ENTRIES)
-            follow_chain(marker);
+            follow_chain(marker, table);
         else
-            work_in_batches(marker);
+            work_in_batches(marker, table);
     }
+}
+
+static NOINLINE __attribute__((nonnull)) bool drain_and_stamp(struct marker *marker,
+                                                              const struct stamps *table)
+{
+    return drain(marker, table);
+}
+
+bool marker_drain(struct marker *marker)
+{
+    return UNLIKELY(stamps) ? drain_and_stamp(marker, stamps) : drain(marker, NULL);
 }

@@ -49,3 +49,9 @@ size_t lgc_object_footprint(const void *object)
     bool has_stack = continuation && continuation->state != LGC_CONTINUATION_FINISHED;
     return header_footprint(header) + (has_stack ? continuation->info.stack_bytes : 0);
 }
+
+void lgc_set_classifier(lgc_classifier classifier, void *data)
+{
+    (void)classifier;
+    (void)data;
+}

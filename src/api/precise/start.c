@@ -9,6 +9,7 @@
 #include "policy/precise/young.h"
 #include "policy/sizing.h"
 #include "trace/classes.h"
+#include "trace/precise/census.h"
 #include "trace/precise/continuations.h"
 #include "trace/precise/references.h"
 #include "trace/precise/trace.h"
@@ -161,6 +162,7 @@ static void set_up_door(const lgc_setup *setup)
     mixed.needs_room_to_compact = collector.policy->collect && precise_options.compact != COMPACT_NEVER;
     mixed.has_nursery = collector.policy->scavenge != NULL;
     class_of = class_of_precise_object;
+    census_taker = &precise_census_taker;
     gap_keeper = &mixed_gap_keeper;
     precise_allocation_init();
     if (!trace_init() || !add_own_types())

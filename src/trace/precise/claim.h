@@ -41,9 +41,9 @@ ALWAYS_INLINE bool claim_for_copy(struct tracer *tracer, char *object, uint64_t 
     return true;
 }
 
-/* False if it had been marked. Two threads may both get true. That costs only time, so it takes no atomic
- * operation. */
-ALWAYS_INLINE bool claim_by_marking(char *object, uint8_t *mark)
+/* False if it had been marked. Two threads may both get true. Without a census that costs only time, so it
+ * takes no atomic operation. */
+ALWAYS_INLINE bool claim_by_marking(char *object, uint8_t *mark, bool is_parallel)
 {
     unsigned before = *mark;
     if (before & START_REACHED)
@@ -54,6 +54,9 @@ ALWAYS_INLINE bool claim_by_marking(char *object, uint8_t *mark)
             span->has_marks = true;
         before = start_mark(object, header_footprint(*header_of(object)));
     }
+    if (is_parallel && UNLIKELY(trace.counts))
+        return !(__atomic_exchange_n(mark, (uint8_t)(before | START_REACHED), __ATOMIC_RELAXED) &
+                 START_REACHED);
     *mark = (uint8_t)(before | START_REACHED);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "heap/precise/cards.h"
 #include "trace/mark_stack.h"
+#include "trace/precise/census.h"
 #include "trace/precise/claim.h"
 #include "trace/precise/remembered.h"
 #include "trace/precise/scan.h"
@@ -54,7 +55,7 @@ ALWAYS_INLINE bool follow_quickly(struct tracer *tracer, struct edge edge, char 
     if (is_global && UNLIKELY(offset >= space.bytes))
         return false;
     if (is_global && space.generations[offset >> BLOCK_SHIFT] != BLOCK_CONDEMNED) {
-        if (claim_by_marking(object, &space.marks[offset >> GRANULE_SHIFT]))
+        if (claim_by_marking(object, &space.marks[offset >> GRANULE_SHIFT], is_parallel))
             *(*top)++ = (uintptr_t)object;
         return true;
     }
@@ -109,10 +110,13 @@ ALWAYS_INLINE void scan_objects(struct tracer *tracer, bool is_global)
     struct edge_filter filter = edge_filter(is_global);
     const struct layout *layouts = types.layouts.data;
     struct edge *next = tracer->edges + tracer->edge_count;
+    struct type_count *counts = is_global ? tracer->counts : NULL;
     mark_entry *top = marker->top;
     while (top > marker->stack && next < tracer->edges + BATCH_EDGES) {
         mark_entry entry = *--top;
         uintptr_t *words = entry_address(entry);
+        if (UNLIKELY(counts) && !entry_code(entry))
+            census_count(counts, words);
         uint64_t bitmap =
             entry_code(entry) ? LAYOUT_HAS_MORE : layouts[lgc_type_of(words)].bitmaps[is_global];
         if (UNLIKELY(bitmap & LAYOUT_HAS_MORE)) {

@@ -4,6 +4,7 @@
 #include "heap/precise/find.h"
 #include "heap/precise/nursery.h"
 #include "trace/helpers.h"
+#include "trace/precise/census.h"
 #include "trace/precise/continuations.h"
 #include "trace/precise/drain.h"
 #include "trace/precise/handles.h"
@@ -45,6 +46,7 @@ static void enlist(struct marker *marker)
     tracer->tenure_age = trace.tenure_age;
     tracer->least_failed_bytes = SIZE_MAX;
     tracer->off_heap_object = NULL;
+    census_equip(tracer);
     marker->tracer = tracer;
     marker->trace_number = trace.number;
 }
@@ -69,6 +71,11 @@ static bool have_tracers(size_t count)
         *link = tracer;
     }
     return true;
+}
+
+struct tracer *trace_tracers(void)
+{
+    return tracers.leader;
 }
 
 bool trace_init(void)

@@ -7,6 +7,9 @@
 /* At start-up. False if there is no memory. */
 bool trace_init(void);
 
+/* The first of a list. */
+struct tracer *trace_tracers(void);
+
 /* In this order. */
 void trace_roots(struct marker *leader);
 void trace_closure(bool with_helpers);

@@ -18,7 +18,7 @@ struct trace trace;
 /* Leaves the objects to be found again by their headers, and the cards in the table. */
 static void drop_entries(const mark_entry *entries, size_t count)
 {
-    trace.has_dropped = true;
+    trace.has_dropped = trace.has_miscounted = true;
     for (size_t i = 0; i < count; i++) {
         char *object = (char *)entry_address(entries[i]);
         if (entry_code(entries[i]) == ENTRY_CARD) {
@@ -101,10 +101,8 @@ static bool evacuate(struct tracer *tracer, char *object, char **survivor)
 
 static bool mark_beyond_blocks(char *object)
 {
-    bool is_first = is_off_heap(object) && !off_heap_prefix(object)->reached;
-    if (is_first)
-        off_heap_prefix(object)->reached = true;
-    return is_first;
+    return is_off_heap(object) && !off_heap_prefix(object)->reached &&
+           !__atomic_exchange_n(&off_heap_prefix(object)->reached, true, __ATOMIC_RELAXED);
 }
 
 char *tracer_reach(struct tracer *tracer, char *object)
@@ -116,7 +114,7 @@ char *tracer_reach(struct tracer *tracer, char *object)
     else if (generation_of(object) == BLOCK_CONDEMNED)
         is_first = evacuate(tracer, object, &survivor);
     else
-        is_first = trace.is_global && claim_by_marking(object, mark_of(object));
+        is_first = trace.is_global && claim_by_marking(object, mark_of(object), trace.is_parallel);
     if (is_first) {
         tracer_push(tracer, (uintptr_t)survivor);
         if (trace.watches_keys)

@@ -22,12 +22,14 @@ struct trace {
     bool moves;
     bool clears_soft;
     unsigned tenure_age;
+    bool counts; /* for a census, so each object must be claimed once */
     bool is_parallel;
     bool watches_keys; /* ephemerons are waiting for them */
 
     size_t *cleared_references; /* the cycle's counts, which it adds to */
 
     bool ran_out_of_room;
+    bool has_miscounted;
     bool has_dropped; /* some objects have HEADER_DROPPED, or some cards are dirty again */
 };
 
@@ -53,6 +55,11 @@ struct trace_totals {
     size_t tenured_objects;
 };
 
+struct type_count {
+    size_t objects;
+    size_t bytes;
+};
+
 /* One thread's part in it. Its marker's stack holds objects that have been reached and not scanned. */
 struct tracer {
     lgc_visitor visitor;
@@ -65,6 +72,8 @@ struct tracer {
     char *off_heap_object;     /* the last that a card has led it to */
     struct reference *references;
     struct trace_totals moved;
+    struct type_count *counts; /* by type; NULL unless there is a census */
+    struct buffer count_memory;
     struct tracer *next;
     /* They are still to be followed. Their targets are being fetched. */
     size_t edge_count;
