@@ -107,6 +107,16 @@ static const struct {
     {"allocation-statistics=off", {.allocation_statistics = SWITCH_OFF}},
     {"fragmentation-estimate=local", {.fragmentation_estimate = ESTIMATE_LOCAL}},
     {"control=Thread", {.control = CONTROL_THREAD}},
+    {"census", {.census = true}},
+    {"census-interval=1.5 min", {.census_interval_ns = 90000000000}},
+    {"census-interval=250MS", {.census_interval_ns = 250000000}},
+    {"census-references", {.census_references = true}},
+    {"alert-share=30", {.alert_share = 30}},
+    {"alert-growth=7", {.alert_growth = 7}},
+    {"sites=off", {.sites = SWITCH_OFF}},
+    {"sample-interval=64k", {.sample_interval_bytes = 64 * KIB}},
+    {"pprof=d.pb", {.pprof_path = "d.pb"}},
+    {"dump=e.heapsnapshot", {.dump_path = "e.heapsnapshot"}},
 };
 
 BEHAVIOUR(each_key_sets_its_own_field)
@@ -372,6 +382,8 @@ BEHAVIOUR(the_recorder_has_its_openj9_spellings)
                  &(struct options){.tgc_level = TGC_VERBOSE, .tgc_path = "t.txt"});
     assert_refused("-Xverbosegclog:gc.xml,0,5", "verbose-gc-files \"0\" is too small");
     assert_refused("-Xtgc:parallel", "is unknown");
+    assert_refused("census-interval=2g", "is not a length of time; try 500ms");
+    assert_refused("census-interval=0", "is too short");
     assert_refused("jfr-max-size=10", "try a size of 256k or more");
 }
 
