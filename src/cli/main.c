@@ -1,3 +1,4 @@
+#include "cli/census/commands.h"
 #include "cli/command.h"
 #include "cli/live/commands.h"
 #include "cli/reading/convert.h"
@@ -9,8 +10,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command,     &ps_command,      &stat_command,    &ctl_command,
-    &metrics_command, &summary_command, &convert_command, NULL,
+    &run_command,     &ps_command,  &stat_command, &ctl_command,     &metrics_command,
+    &summary_command, &top_command, &diff_command, &convert_command, NULL,
 };
 
 static const struct command *command_named(const char *name)

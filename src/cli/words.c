@@ -1,5 +1,6 @@
 #include "cli/words.h"
 
+#include "options/duration.h"
 #include "options/text.h"
 
 #include <stdlib.h>
@@ -57,4 +58,12 @@ void words_refuse_extra(const struct command *command, const char *word)
     if (word)
         fail(STATUS_USAGE, "\"%s\" is one word too many; the usage is \"lucidgc %s %s\"", word, command->name,
              command->synopsis);
+}
+
+uint64_t words_duration_ns(const char *flag, const char *value, uint64_t usual_ns)
+{
+    uint64_t duration_ns = usual_ns;
+    if (value && !duration_read(text_of(value), &duration_ns))
+        fail(STATUS_USAGE, "%s \"%s\" is not a duration; try 10, 500ms or 2m", flag, value);
+    return duration_ns;
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct word_flag {
     const char *name;    /* with its dashes; NULL ends a list */
@@ -19,3 +20,6 @@ size_t words_take_flags(const struct command *command, char **arguments, const s
 
 /* Ends the process if `word` is not NULL. */
 void words_refuse_extra(const struct command *command, const char *word);
+
+/* The value of a flag, or `usual_ns` if that is NULL. Ends the process unless it is a duration. */
+uint64_t words_duration_ns(const char *flag, const char *value, uint64_t usual_ns);

@@ -20,6 +20,8 @@ struct label {
     char text[];
 };
 
+static size_t count;
+
 static int by_text(const void *left, const void *right)
 {
     return strcmp(left, right);
@@ -28,7 +30,7 @@ static int by_text(const void *left, const void *right)
 static const char *stored(const char *text)
 {
     static void *tree;
-    static size_t count, stored_bytes;
+    static size_t stored_bytes;
     const char *const *known = tfind(text, &tree, by_text);
     if (!known && stored_bytes > MOST_STORED_BYTES)
         known = tfind(text = NAME_OF_THE_REST, &tree, by_text);
@@ -47,6 +49,11 @@ static const char *stored(const char *text)
 size_t label_number(const char *label)
 {
     return ((const struct label *)(const void *)(label - offsetof(struct label, text)))->number;
+}
+
+size_t label_count(void)
+{
+    return count;
 }
 
 const char *label_of_text(struct jfr_value text)

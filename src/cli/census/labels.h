@@ -13,3 +13,4 @@ const char *label_of_class(struct jfr_value class, const struct recorded_run *ru
 
 /* Labels are numbered from 0 without gaps. */
 size_t label_number(const char *label);
+size_t label_count(void);

@@ -1,9 +1,10 @@
+#include "cli/census/types_view.h"
+#include "cli/live/census.h"
 #include "cli/live/commands.h"
 #include "cli/live/delivery.h"
 #include "cli/live/quantity.h"
 #include "cli/live/waiting.h"
 #include "cli/words.h"
-#include "options/duration.h"
 #include "options/file_name.h"
 #include "options/size.h"
 
@@ -15,9 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A program that allocates at all takes a command well within this, even after a long pause. */
-#define DEFAULT_PATIENCE_NS (1500 * NS_PER_MILLISECOND)
-#define ACTIONS "gc, softmx SIZE, config, jfr start FILE or jfr stop"
+#define ACTIONS "gc, census, dump FILE, softmx SIZE, config, jfr start FILE or jfr stop"
 
 static bool is_word(const char *word, const char *name)
 {
@@ -49,19 +48,35 @@ static struct request softmx_request(char **words)
     return request;
 }
 
-static struct request jfr_start_request(char **words, const char *max_size)
+static const char *read_path(char **words, const char *action, const char *example)
 {
     static char path[PATH_MAX];
     if (!words[0] || !*words[0] || strcmp(words[0], "-") == 0)
-        fail(STATUS_USAGE, "jfr start needs the name of a file; try \"jfr start app.jfr\"");
+        fail(STATUS_USAGE, "%s needs the name of a file; try \"%s %s\"", action, action, example);
     words_refuse_extra(&ctl_command, words[1]);
     char folder[PATH_MAX] = "";
     if (words[0][0] != '/' && !getcwd(folder, sizeof folder))
-        fail(STATUS_FAILED, "cannot find the current directory: %s; give the recording's full path",
+        fail(STATUS_FAILED, "cannot find the current directory: %s; give the file's full path",
              strerror(errno));
     if (!file_name_in_folder(folder, words[0], path))
-        fail(STATUS_USAGE, "the recording's full path is too long; choose a shorter one");
+        fail(STATUS_USAGE, "the file's full path is too long; choose a shorter one");
+    return path;
+}
+
+static struct request jfr_start_request(char **words, const char *max_size)
+{
+    const char *path = read_path(words, "jfr start", "app.jfr");
     return (struct request){LIVE_START_JFR, max_size ? read_size("--max-size", max_size) : 0, path};
+}
+
+static struct request census_request(char **words)
+{
+    if (!words[0])
+        return (struct request){.code = LIVE_TAKE_CENSUS};
+    if (!is_word(words[0], "on") && !is_word(words[0], "off"))
+        fail(STATUS_USAGE, "census takes \"on\", \"off\" or nothing, not \"%s\"", words[0]);
+    words_refuse_extra(&ctl_command, words[1]);
+    return (struct request){.code = LIVE_SET_CENSUS, .number = is_word(words[0], "on")};
 }
 
 static struct request plain_request(enum live_command_code code, char **words)
@@ -80,6 +95,10 @@ static struct request read_request(char **words, const char *max_size)
         fail(STATUS_USAGE, "--max-size goes only with \"jfr start FILE\"");
     if (is_word(words[0], "gc"))
         return plain_request(LIVE_COLLECT, words + 1);
+    if (is_word(words[0], "census"))
+        return census_request(words + 1);
+    if (is_word(words[0], "dump"))
+        return (struct request){.code = LIVE_DUMP, .text = read_path(words + 1, "dump", "app.heapsnapshot")};
     if (is_word(words[0], "softmx"))
         return softmx_request(words + 1);
     if (is_word(words[0], "config"))
@@ -133,39 +152,56 @@ static void print_reply(const struct watch *watch, const struct delivery *delive
 
 static void explain_queued(const struct watch *watch, const struct request *request)
 {
-    struct process_status status;
-    bool is_stopped = process_read_status(&watch->process, &status) && status.is_stopped;
-    const char *reason = is_stopped ? "is stopped, and will run it after it is continued"
-                         : watch->page.shared->figures.has_control_thread
-                             ? "is busy, and will run it on its control thread as soon as it can"
-                             : "is not allocating, and will run it at its next allocation; control=thread "
-                               "would serve it at once";
-    complain("the command is queued: process %d %s", watch->process.id, reason);
+    static const char *const reasons[] = {
+        [DELAY_STOPPED] = "is stopped, and will run it after it is continued",
+        [DELAY_BUSY] = "is busy, and will run it on its control thread as soon as it can",
+        [DELAY_IDLE] = "is not allocating, and will run it at its next allocation; control=thread "
+                       "would serve it at once",
+    };
+    complain("the command is queued: process %d %s", watch->process.id, reasons[delivery_delay(watch)]);
     if (request->code == LIVE_CONFIG)
         complain("to see the reply, wait longer: try --wait 60");
+}
+
+static int show_census(struct watch *watch, bool counts_references, uint64_t patience_ns)
+{
+    struct recording *recording = census_take(watch, counts_references, patience_ns);
+    struct types *types = types_listen(recording);
+    recording_read(recording);
+    census_require_whole(watch, types->census_count);
+    types_print(types, view_read(NULL, NULL, NULL));
+    types_free(types);
+    return command_finish_output();
 }
 
 static int control(char **arguments)
 {
     const char *wait = NULL;
     const char *max_size = NULL;
-    words_take_flags(
-        &ctl_command, arguments,
-        (struct word_flag[]){{"--wait", "10", &wait, NULL}, {"--max-size", "100m", &max_size, NULL}, {0}});
-    uint64_t patience_ns = DEFAULT_PATIENCE_NS;
-    if (wait && !duration_read(text_of(wait), &patience_ns))
-        fail(STATUS_USAGE, "--wait \"%s\" is not a duration; try 10, 500ms or 2m", wait);
+    const char *references = NULL;
+    const struct word_flag flags[] = {
+        {"--wait", "10", &wait, NULL},
+        {"--max-size", "100m", &max_size, NULL},
+        {"--references", NULL, &references, NULL},
+        {0},
+    };
+    words_take_flags(&ctl_command, arguments, flags);
+    uint64_t patience_ns = words_duration_ns("--wait", wait, DEFAULT_PATIENCE_NS);
     pid_t id = watch_read_process_id(arguments[0]);
     struct request request = read_request(arguments + 1, max_size);
+    if (references && request.code != LIVE_TAKE_CENSUS)
+        fail(STATUS_USAGE, "--references goes only with \"census\"");
     struct watch watch;
     watch_begin(&watch, id);
+    if (request.code == LIVE_TAKE_CENSUS)
+        return show_census(&watch, references != NULL, patience_ns);
 
     struct delivery delivery = deliver(&watch, &request, patience_ns);
     if (delivery.outcome == DELIVERY_QUEUED)
         explain_queued(&watch, &request);
     else
         print_reply(&watch, &delivery);
-    if (request.code == LIVE_START_JFR)
+    if (request.text)
         explain_foreign_path(&watch, request.text, &delivery);
     free(delivery.reply);
     return delivery.outcome == DELIVERY_REFUSED ? STATUS_FAILED : EXIT_SUCCESS;
@@ -174,20 +210,25 @@ static int control(char **arguments)
 static void print_details(void)
 {
     puts("  gc               Collect the whole heap\n"
+         "  census           Collect, and show the types that fill the heap\n"
+         "  census on|off    Whether every global collection takes a census\n"
+         "  dump FILE        Write a heap snapshot for \"lucidgc why\" or Chrome's DevTools\n"
          "  softmx SIZE      Set the soft maximum: 512m, 2GiB; 0 or off removes it\n"
          "  config           Print the settings in force\n"
          "  jfr start FILE   Start a flight recording; the process itself opens the file\n"
          "  jfr stop         End the recording\n\n"
          "  --max-size SIZE  With jfr start: keep only the newest part of the recording\n"
+         "  --references     With census: also count the references between types\n"
          "  --wait SECONDS   How long the process has to take the command; 1.5 by default\n\n"
          "A process takes commands when it allocates, or at once if it was started with control=thread.\n"
-         "One that it has not taken in time stays queued, and the exit status is 0.");
+         "One that it has not taken in time stays queued, and the exit status is 0;\n"
+         "only a census is withdrawn.");
 }
 
 const struct command ctl_command = {
     .name = "ctl",
-    .synopsis = "PID gc | softmx SIZE | config | jfr start FILE | jfr stop",
-    .summary = "Make a process collect, resize, show its settings or record",
+    .synopsis = "PID gc | census [on|off] | dump FILE | softmx SIZE | config | jfr start FILE | jfr stop",
+    .summary = "Make a process collect, count, dump, resize or record",
     .print_details = print_details,
     .execute = control,
 };

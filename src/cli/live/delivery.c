@@ -18,14 +18,14 @@ static void note_interruption(int number)
     interruption = number;
 }
 
-static void catch_interruptions(void)
+static void handle_interruptions(void (*handler)(int number))
 {
     static const int signals[] = {SIGINT, SIGTERM};
     for (size_t index = 0; index < sizeof signals / sizeof *signals; index++) {
         struct sigaction action;
         if (sigaction(signals[index], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaction(signals[index],
-                      &(struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESETHAND}, NULL);
+            sigaction(signals[index], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESETHAND},
+                      NULL);
     }
 }
 
@@ -94,13 +94,17 @@ static bool collector_has_moved(struct watch *watch)
     return watch_follow(watch) && watch->page.shared->figures.start_unix_ns == start_unix_ns;
 }
 
-struct delivery deliver(struct watch *watch, const struct request *request, uint64_t patience_ns)
+static struct delivery see_through(struct watch *watch, const struct request *request, uint64_t patience_ns)
 {
-    catch_interruptions();
     for (uint64_t deadline_ns = steady_now_ns() + patience_ns;;) {
         struct live_command *slot = enter_queue(watch, request, deadline_ns);
         bool is_page_in_use = false;
         unsigned state = await(watch, slot, deadline_ns, &is_page_in_use);
+        if (is_page_in_use && state == LIVE_QUEUED && request->code == LIVE_TAKE_CENSUS) {
+            if (queue_withdraw(slot))
+                return (struct delivery){DELIVERY_WITHDRAWN, NULL};
+            state = await(watch, slot, UINT64_MAX, &is_page_in_use);
+        }
         if (is_finished(state))
             return (struct delivery){state == LIVE_DONE ? DELIVERY_DONE : DELIVERY_REFUSED,
                                      queue_take_reply(slot)};
@@ -118,4 +122,22 @@ struct delivery deliver(struct watch *watch, const struct request *request, uint
         fail(STATUS_FAILED, "process %d %s %s", watch->process.id, event,
              state == LIVE_QUEUED ? "before running the command" : "while running the command");
     }
+}
+
+struct delivery deliver(struct watch *watch, const struct request *request, uint64_t patience_ns)
+{
+    handle_interruptions(note_interruption);
+    struct delivery delivery = see_through(watch, request, patience_ns);
+    handle_interruptions(SIG_DFL);
+    if (request->code == LIVE_TAKE_CENSUS)
+        end_if_interrupted(NULL);
+    return delivery;
+}
+
+enum delay delivery_delay(const struct watch *watch)
+{
+    struct process_status status;
+    if (process_read_status(&watch->process, &status) && status.is_stopped)
+        return DELAY_STOPPED;
+    return watch->page.shared->figures.has_control_thread ? DELAY_BUSY : DELAY_IDLE;
 }

@@ -51,7 +51,7 @@ static dev_t memfd_device(void)
 
 /* The process can swap the descriptor for a device or a pipe at any moment, and opening those has effects.
  * So the file is first held without being opened, then checked, and opened through that hold. */
-static enum page_search open_memfd(struct page *page, int descriptors, const char *name)
+static enum page_search open_memfd(struct page *page, int descriptors, const char *name, int access)
 {
     int hold = openat(descriptors, name, O_PATH | O_CLOEXEC);
     if (hold < 0)
@@ -59,12 +59,23 @@ static enum page_search open_memfd(struct page *page, int descriptors, const cha
     enum page_search result = PAGE_ABSENT;
     if (identify(hold, "", &page->device, &page->inode) && page->device == memfd_device()) {
         char *path = formatted("/proc/self/fd/%d", hold);
-        page->descriptor = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+        page->descriptor = open(path, access | O_NONBLOCK | O_CLOEXEC);
         result = page->descriptor < 0 ? search_result_of(errno) : PAGE_FOUND;
         free(path);
     }
     close(hold);
     return result;
+}
+
+int page_open_sibling(const struct process *process, const char *number)
+{
+    int descriptors = process_open_entry(process, "fd", O_RDONLY | O_DIRECTORY);
+    if (descriptors < 0)
+        return -1;
+    struct page file = {0};
+    enum page_search result = open_memfd(&file, descriptors, number, O_RDONLY);
+    close(descriptors);
+    return result == PAGE_FOUND ? file.descriptor : -1;
 }
 
 static enum page_search check_contents(int descriptor, uint64_t inner_id)
@@ -95,7 +106,7 @@ static enum page_search try_descriptor(struct page *page, int descriptors, const
         return PAGE_ABSENT;
 
     struct page found = {.remote_descriptor = (int)strtol(name, NULL, 10)};
-    enum page_search result = open_memfd(&found, descriptors, name);
+    enum page_search result = open_memfd(&found, descriptors, name, O_RDWR);
     if (result != PAGE_FOUND)
         return result;
     result = check_contents(found.descriptor, inner_id);

@@ -26,6 +26,9 @@ enum page_search {
 enum page_search page_open(struct page *page, const struct process *process);
 void page_close(struct page *page);
 
+/* Opens another of the process's descriptors for reading, with the same care. -1 unless it is a memfd. */
+int page_open_sibling(const struct process *process, const char *number);
+
 /* Whether the process still has the page at the descriptor where it was found. */
 bool page_is_held(const struct page *page, const struct process *process);
 /* A program that closes the descriptor still uses the page, until its collector makes a new one. */

@@ -31,7 +31,7 @@ static enum vacancy vacancy_of(const struct page *page, const struct live_comman
     case LIVE_FAILED:
         return VACANCY_FINISHED;
     case LIVE_QUEUED:
-        return slot->code == LIVE_CONFIG ? VACANCY_POINTLESS : VACANCY_NONE;
+        return slot->code == LIVE_CONFIG || slot->code == LIVE_TAKE_CENSUS ? VACANCY_POINTLESS : VACANCY_NONE;
     default:
         return VACANCY_NONE;
     }

@@ -116,6 +116,11 @@ static void on_heap_configuration(void *context, const struct jfr_event *event)
 
 struct recording *recording_open(const char *path)
 {
+    return recording_open_as(path, strcmp(path, "-") == 0 ? "standard input" : path);
+}
+
+struct recording *recording_open_as(const char *path, const char *name)
+{
     static const struct event_handler handlers[] = {
         {"lucidgc.Process", on_process},
         {"jdk.JVMInformation", on_jvm},
@@ -127,7 +132,7 @@ struct recording *recording_open(const char *path)
     if (!reader)
         fail(STATUS_FAILED, "out of memory");
     struct recording *recording = allocated(1, sizeof *recording);
-    recording->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    recording->name = name;
     recording->reader = reader;
     stop_if_failed(recording);
     recording_listen(recording, handlers, NULL, recording);

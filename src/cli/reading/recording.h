@@ -31,6 +31,8 @@ struct event_handler {
 
 /* Ends the process if the file cannot be opened or is no recording. */
 struct recording *recording_open(const char *path);
+/* With another name for messages, which outlives it. */
+struct recording *recording_open_as(const char *path, const char *name);
 
 /* Always describes the run that is being read. */
 const struct recorded_run *recording_run(const struct recording *recording);

@@ -1,0 +1,9 @@
+/* Census alerts, as text or JSON. */
+#pragma once
+
+#include "cli/census/alerts.h"
+#include "cli/json.h"
+
+/* A paragraph, or nothing if there are none. */
+void alerts_print(const struct alerts *alerts);
+struct json_object *alerts_json(const struct alerts *alerts);

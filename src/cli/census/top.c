@@ -1,0 +1,151 @@
+#include "cli/census/commands.h"
+#include "cli/census/sites_view.h"
+#include "cli/census/types_view.h"
+#include "cli/live/census.h"
+#include "cli/live/waiting.h"
+#include "cli/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Long enough for a busy program to show a trend, and short enough to wait for. */
+#define DEFAULT_INTERVAL_NS (2 * NS_PER_SECOND)
+
+struct flags {
+    const char *order, *limit, *json, *sites, *references, *interval, *wait;
+};
+
+/* A process, or else the file. */
+struct subject {
+    const char *path;
+    bool is_process;
+    struct watch watch;
+    uint64_t patience_ns;
+};
+
+static bool names_process(const char *word)
+{
+    struct stat status;
+    return word[0] && !word[strspn(word, "0123456789")] &&
+           (stat(word, &status) != 0 || S_ISDIR(status.st_mode));
+}
+
+static struct recording *open_subject(struct subject *subject, bool wants_references)
+{
+    return subject->is_process ? census_take(&subject->watch, wants_references, subject->patience_ns)
+                               : recording_open(subject->path);
+}
+
+static void show_sites(struct subject *subject, struct view view)
+{
+    struct recording *recording = open_subject(subject, false);
+    struct sites *sites = sites_listen(recording);
+    recording_read(recording);
+    if (!sites->count && subject->is_process)
+        fail(STATUS_FAILED,
+             "process %s has no sampled object alive; sampling needs a start with --census or --sites, and a "
+             "small heap a lower --sample-interval",
+             subject->path);
+    if (!sites->count)
+        fail(STATUS_FAILED,
+             "%s has no allocation samples; record them with \"lucidgc run --census --jfr FILE -- PROGRAM\", "
+             "and for a program that allocates little add --sample-interval 4k",
+             subject->path);
+    sites_print(sites, view);
+    sites_free(sites);
+}
+
+static struct types *read_types(struct subject *subject, bool wants_references)
+{
+    struct recording *recording = open_subject(subject, wants_references);
+    struct types *types = types_listen(recording);
+    recording_read(recording);
+    if (subject->is_process)
+        census_require_whole(&subject->watch, types->census_count);
+    require_census(types, subject->path);
+    return types;
+}
+
+static void show_types(struct subject *subject, struct view view, const struct flags *flags)
+{
+    uint64_t interval_ns = words_duration_ns("--interval", flags->interval, DEFAULT_INTERVAL_NS);
+    struct types *types = read_types(subject, flags->references);
+    bool lacks_growth = view.order == ORDER_GROWTH && types->census_count < 2;
+    if (subject->is_process && (lacks_growth || flags->interval)) {
+        complain("taking a second census in %s", readable_time((double)interval_ns).text);
+        types_free(types);
+        sleep_for(interval_ns);
+        types = read_types(subject, flags->references);
+    } else if (lacks_growth) {
+        complain("warning: growth needs two censuses, and there is one, so the order is by size; record with "
+                 "--census-interval 1s");
+    }
+    if (flags->references && !subject->is_process && !types->references.last.count)
+        complain("warning: the recording has no references between types; record with --census-references");
+    types_print(types, view);
+    types_free(types);
+}
+
+static void refuse_misfits(const struct flags *flags, struct view view, bool is_process)
+{
+    if (flags->sites && (view.order == ORDER_GROWTH || flags->interval || flags->references))
+        fail(STATUS_USAGE, "%s is for types; --sites ranks by size or count",
+             flags->interval     ? "--interval"
+             : flags->references ? "--references"
+                                 : "--by growth");
+    if (!is_process && (flags->interval || flags->wait))
+        fail(STATUS_USAGE, "%s goes only with a process ID", flags->wait ? "--wait" : "--interval");
+}
+
+static int top(char **arguments)
+{
+    struct flags flags = {0};
+    const struct word_flag known[] = {
+        {"--by", "growth", &flags.order, NULL},
+        {"--limit", "50", &flags.limit, "-n"},
+        {"--json", NULL, &flags.json, NULL},
+        {"--sites", NULL, &flags.sites, NULL},
+        {"--references", NULL, &flags.references, NULL},
+        {"--interval", "10s", &flags.interval, NULL},
+        {"--wait", "10", &flags.wait, NULL},
+        {0},
+    };
+    if (!words_take_flags(&top_command, arguments, known))
+        fail(STATUS_USAGE, "no recording or process ID given; try \"lucidgc top %s\"", top_command.synopsis);
+    words_refuse_extra(&top_command, arguments[1]);
+    struct view view = view_read(flags.order, flags.limit, flags.json);
+    struct subject subject = {.path = arguments[0],
+                              .is_process = names_process(arguments[0]),
+                              .patience_ns = words_duration_ns("--wait", flags.wait, DEFAULT_PATIENCE_NS)};
+    refuse_misfits(&flags, view, subject.is_process);
+    if (subject.is_process)
+        watch_begin(&subject.watch, watch_read_process_id(subject.path));
+    if (flags.sites)
+        show_sites(&subject, view);
+    else
+        show_types(&subject, view, &flags);
+    return command_finish_output();
+}
+
+static void print_details(void)
+{
+    puts("  --by size|count|growth  the order; size by default\n"
+         "  --sites                 rank the lines that allocated what is alive, not types\n"
+         "  --limit N               so many rows, or all; 20 by default, and all in JSON\n"
+         "  --json                  print exact figures and whole stacks as JSON\n"
+         "  --references            make a process count the references between types\n"
+         "  --interval TIME         take two censuses of a process, so far apart\n"
+         "  --wait TIME             how long a process has to begin; 1.5s by default\n\n"
+         "Shows the last census in FILE, which comes from \"lucidgc run --census --jfr FILE\"\n"
+         "or from a JVM; - is standard input. A process collects and takes a census now;\n"
+         "for growth it takes a second one 2s later, unless it has an earlier one.\n\n" TREND_EXPLANATION);
+}
+
+const struct command top_command = {
+    .name = "top",
+    .synopsis = "FILE|PID [--by size|count|growth] [--sites] [--json]",
+    .summary = "Rank the types that fill the heap, or the lines that allocated them",
+    .print_details = print_details,
+    .execute = top,
+};
