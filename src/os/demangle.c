@@ -48,7 +48,7 @@ static node_id parse_whole(const char *mangled, size_t bytes, bool is_type, bool
 
 bool os_demangle(const char *mangled, bool is_type, char *result, size_t capacity)
 {
-    size_t bytes = strnlen(mangled, DEMANGLE_MOST_BYTES);
+    size_t bytes = min_size(strlen(mangled), DEMANGLE_MOST_BYTES);
     if (bytes == DEMANGLE_MOST_BYTES || !capacity || (!is_type && strncmp(mangled, "_Z", 2) != 0))
         return false;
     if (!scratch) {
