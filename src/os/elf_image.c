@@ -14,6 +14,7 @@
 
 #define PROGRAM_LINK "/proc/self/exe"
 #define MAPPING_LINKS "/proc/self/map_files/"
+#define HEXADECIMAL_DIGITS "0123456789abcdef"
 #define DELETED_SUFFIX " (deleted)"
 
 bool elf_read(int file, uint64_t position, void *to, size_t bytes)
@@ -27,9 +28,30 @@ bool elf_read(int file, uint64_t position, void *to, size_t bytes)
     return true;
 }
 
+size_t elf_read_some(int file, uint64_t position, void *to, size_t most_bytes)
+{
+    long bytes = syscall(SYS_pread64, file, to, most_bytes, position);
+    return bytes > 0 ? (size_t)bytes : 0;
+}
+
+bool elf_read_section(int file, const Elf64_Ehdr *header, size_t number, Elf64_Shdr *section)
+{
+    return number < header->e_shnum &&
+           elf_read(file, header->e_shoff + number * sizeof *section, section, sizeof *section);
+}
+
 static const Elf64_Phdr *segments_of(const struct elf_image *image)
 {
     return (const Elf64_Phdr *)(image->head + image->header.e_phoff);
+}
+
+const Elf64_Phdr *elf_image_segment_around(const struct elf_image *image, uintptr_t offset)
+{
+    const Elf64_Phdr *segments = segments_of(image);
+    for (size_t i = 0; image->head_bytes && i < image->header.e_phnum; i++)
+        if (segments[i].p_type == PT_LOAD && offset - segments[i].p_vaddr < segments[i].p_memsz)
+            return &segments[i];
+    return NULL;
 }
 
 const Elf64_Phdr *elf_image_segment(const struct elf_image *image, uint32_t type)
@@ -99,9 +121,9 @@ bool elf_image_read(struct elf_image *image, const struct elf_module *module)
     return image->head_bytes && is_as_loaded(image, module->map);
 }
 
-static bool has_build_id(const struct elf_image *image)
+struct elf_build_id elf_image_build_id(const struct elf_image *image)
 {
-    for (size_t i = 0; i < image->header.e_phnum; i++) {
+    for (size_t i = 0; image->head_bytes && i < image->header.e_phnum; i++) {
         const Elf64_Phdr *segment = &segments_of(image)[i];
         if (!is_note_in_head(segment))
             continue;
@@ -109,13 +131,25 @@ static bool has_build_id(const struct elf_image *image)
         for (size_t at = segment->p_offset; at + sizeof(Elf64_Nhdr) + sizeof ELF_NOTE_GNU <= end;) {
             Elf64_Nhdr note;
             memcpy(&note, image->head + at, sizeof note);
+            size_t id_start = at + sizeof note + sizeof ELF_NOTE_GNU;
             if (note.n_type == NT_GNU_BUILD_ID &&
+                note.n_descsz <= min_size(end - id_start, ELF_LONGEST_BUILD_ID_BYTES) &&
                 memcmp(image->head + at + sizeof note, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0)
-                return true;
+                return (struct elf_build_id){image->head + id_start, note.n_descsz};
             at += round_up(sizeof note + note.n_namesz, unit) + round_up(note.n_descsz, unit);
         }
     }
-    return false;
+    return (struct elf_build_id){0};
+}
+
+char *elf_build_id_text(struct elf_build_id id, char *text)
+{
+    for (size_t i = 0; i < id.count; i++) {
+        *text++ = HEXADECIMAL_DIGITS[id.bytes[i] >> 4];
+        *text++ = HEXADECIMAL_DIGITS[id.bytes[i] & 0xF];
+    }
+    *text = '\0';
+    return text;
 }
 
 static bool read_link(const char *link, char path[PATH_MAX])
@@ -129,7 +163,7 @@ static bool read_link(const char *link, char path[PATH_MAX])
 static char *append_hexadecimal(char *text, uintptr_t number, char terminator)
 {
     for (int shift = (63 - __builtin_clzl(number | 1)) / 4 * 4; shift >= 0; shift -= 4)
-        *text++ = "0123456789abcdef"[number >> shift & 0xF];
+        *text++ = HEXADECIMAL_DIGITS[number >> shift & 0xF];
     *text++ = terminator;
     return text;
 }
@@ -157,18 +191,26 @@ static bool remove_deleted_suffix(char *path)
     return true;
 }
 
+const char *elf_image_path(struct elf_image *image)
+{
+    if (read_mapped_path(image) || (image->is_program && read_link(PROGRAM_LINK, image->path))) {
+        remove_deleted_suffix(image->path);
+        return image->path;
+    }
+    return image->is_program ? program_invocation_name : image->loaded_name;
+}
+
 const char *elf_image_name(struct elf_image *image)
 {
-    const char *path = image->loaded_name;
-    if (image->is_program) {
-        path = program_invocation_name;
-        if (read_mapped_path(image) || read_link(PROGRAM_LINK, image->path)) {
-            remove_deleted_suffix(image->path);
-            path = image->path;
-        }
-    }
+    const char *path = image->is_program ? elf_image_path(image) : image->loaded_name;
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+int elf_open(const char *path)
+{
+    /* The path may name a pipe or a terminal by now. */
+    return (int)syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 }
 
 void elf_close(int file)
@@ -178,8 +220,7 @@ void elf_close(int file)
 
 static int open_if_alike(struct elf_image *image, const char *path)
 {
-    /* The path may name a pipe or a terminal by now. */
-    int file = (int)syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    int file = elf_open(path);
     if (file < 0)
         return -1;
     if (elf_read(file, 0, image->scratch, image->head_bytes) &&
@@ -200,7 +241,7 @@ int elf_image_open(struct elf_image *image)
     int file = -1;
     if (image->is_program)
         file = open_if_alike(image, PROGRAM_LINK);
-    else if (strchr(image->loaded_name, '/') && has_build_id(image))
+    else if (strchr(image->loaded_name, '/') && elf_image_build_id(image).count)
         file = open_if_alike(image, image->loaded_name);
     if (file >= 0 || !find_mapped_file(image))
         return file;

@@ -14,23 +14,17 @@ struct table {
     uint64_t names_position, names_bytes;
 };
 
-static bool read_section(int file, const Elf64_Ehdr *header, size_t number, Elf64_Shdr *section)
-{
-    return number < header->e_shnum &&
-           elf_read(file, header->e_shoff + number * sizeof *section, section, sizeof *section);
-}
-
 static bool find_table_in_file(int file, const Elf64_Ehdr *header, struct table *table)
 {
     Elf64_Shdr symbols = {0}, section, names;
     /* Linkers put .symtab last but for the tables of names. */
     for (size_t number = header->e_shnum; number-- > 0 && symbols.sh_type != SHT_SYMTAB;) {
-        if (!read_section(file, header, number, &section))
+        if (!elf_read_section(file, header, number, &section))
             return false;
         if (section.sh_type == SHT_SYMTAB || section.sh_type == SHT_DYNSYM)
             symbols = section;
     }
-    if (symbols.sh_entsize != sizeof(Elf64_Sym) || !read_section(file, header, symbols.sh_link, &names) ||
+    if (symbols.sh_entsize != sizeof(Elf64_Sym) || !elf_read_section(file, header, symbols.sh_link, &names) ||
         names.sh_type != SHT_STRTAB)
         return false;
     *table = (struct table){file, symbols.sh_offset, symbols.sh_size / sizeof(Elf64_Sym), names.sh_offset,
@@ -99,6 +93,8 @@ static const char *read_name(const struct table *table, size_t start, union elf_
             break;
     }
     buffer->name[sizeof buffer->name - 1] = '\0';
+    /* Its version may follow. */
+    *strchrnul(buffer->name, '@') = '\0';
     return buffer->name[0] ? buffer->name : NULL;
 }
 
@@ -129,4 +125,13 @@ const char *elf_function_at(struct elf_image *image, uintptr_t offset, union elf
     if (file >= 0)
         elf_close(file);
     return name;
+}
+
+const char *elf_function_in_file(int file, uintptr_t offset, union elf_symbol_buffer *buffer)
+{
+    Elf64_Ehdr header;
+    struct table table;
+    return elf_read(file, 0, &header, sizeof header) && find_table_in_file(file, &header, &table)
+               ? search(&table, offset, buffer)
+               : NULL;
 }

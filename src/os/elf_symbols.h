@@ -17,3 +17,4 @@ union elf_symbol_buffer {
 /* The function around `offset`, an address as the file has it, or NULL. The name lies in the buffer, and is
  * cut to fit. */
 const char *elf_function_at(struct elf_image *image, uintptr_t offset, union elf_symbol_buffer *buffer);
+const char *elf_function_in_file(int file, uintptr_t offset, union elf_symbol_buffer *buffer);

@@ -13,3 +13,14 @@ struct os_symbol {
 
 /* For a return address. The texts are valid until the next call. */
 struct os_symbol os_symbol_for(uintptr_t address);
+
+/* The mapping that the code lies in, for tools that read the file themselves. */
+struct os_code_segment {
+    const char *path;     /* NULL for generated code */
+    const char *build_id; /* in hexadecimal; may be empty */
+    uintptr_t start, end;
+    uint64_t file_offset;
+};
+
+/* Likewise, but nothing is cached. */
+struct os_code_segment os_code_segment_for(uintptr_t address);
