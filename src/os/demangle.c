@@ -36,6 +36,7 @@ static node_id parse_whole(const char *mangled, size_t bytes, bool is_type, bool
     memset(scratch, 0, offsetof(struct demangle_parser, substitutions));
     scratch->nodes[0] = (struct demangle_node){0};
     scratch->node_count = 1;
+    scratch->lowest_stack_level = DEMANGLE_STACK_LEVEL() - DEMANGLE_STACK_BYTES;
     scratch->next = mangled;
     scratch->end = mangled + bytes;
     scratch->has_old_scopes = has_old_scopes;

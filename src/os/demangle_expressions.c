@@ -124,6 +124,18 @@ static node_id parse_branches(struct demangle_parser *parser)
     return parser_format(parser, "%L : %R", first, parse_expression(parser));
 }
 
+static node_id parse_new(struct demangle_parser *parser)
+{
+    node_id placement = parse_list(parser, parse_expression, "_");
+    parser_expect(parser, "_");
+    node_id object = parse_type(parser);
+    if (parser_take(parser, "pi"))
+        object = parser_format(parser, "%l(%r)", object, parse_expressions(parser));
+    else
+        parser_expect(parser, "E");
+    return parser_format(parser, placement ? "new (%l) %r" : "new %r", placement, object);
+}
+
 /* A function that is called is shown without its signature. */
 static node_id parse_callee(struct demangle_parser *parser)
 {
@@ -195,6 +207,8 @@ static node_id parse_expression_below(struct demangle_parser *parser)
         return parse_dependent_name(parser);
     if (parser_take(parser, "cv"))
         return parse_cast(parser);
+    if (parser_take(parser, "nw"))
+        return parse_new(parser);
     if (parser_take(parser, "fpT"))
         return parser_numbered(parser, NODE_OPERAND, "this", 0, 0);
     if (parser_take(parser, "fp"))

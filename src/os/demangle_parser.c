@@ -33,12 +33,9 @@ void parser_expect(struct demangle_parser *parser, const char *code)
 
 node_id parser_descend(struct demangle_parser *parser, parse_function *parse)
 {
-    if (parser->depth == DEMANGLE_MOST_DEPTH || parser->next == parser->end)
+    if (DEMANGLE_STACK_LEVEL() < parser->lowest_stack_level || parser->next == parser->end)
         return parser_fail(parser);
-    parser->depth++;
-    node_id node = parse(parser);
-    parser->depth--;
-    return node;
+    return parse(parser);
 }
 
 node_id parser_node(struct demangle_parser *parser, enum node_kind kind, node_id left, node_id right)

@@ -9,7 +9,7 @@ struct demangle_parser {
     bool has_failed;
     bool is_in_conversion;
     bool has_old_scopes; /* before GCC 11, the scope of a dependent name was written as a type */
-    unsigned depth;
+    uintptr_t lowest_stack_level;
     unsigned name_qualifiers; /* of the member function whose name has just been read */
     node_id last_name;        /* which a constructor repeats */
     size_t node_count, substitution_count;
@@ -34,7 +34,7 @@ bool parser_sees(const struct demangle_parser *parser, const char *code);
 bool parser_take(struct demangle_parser *parser, const char *code);
 void parser_expect(struct demangle_parser *parser, const char *code);
 
-/* Every cycle in the grammar passes through this, which counts the depth. */
+/* Every cycle in the grammar passes through this, which bounds the stack. */
 node_id parser_descend(struct demangle_parser *parser, parse_function *parse);
 
 node_id parser_node(struct demangle_parser *parser, enum node_kind kind, node_id left, node_id right);

@@ -27,7 +27,8 @@ struct printer {
     char *next, *last; /* there is room for the terminator at `last` */
     char previous;
     bool has_failed, is_in_lambda;
-    unsigned depth, steps;
+    unsigned steps;
+    uintptr_t lowest_stack_level;
     int pack_index;
     node_id template_arguments; /* of the innermost template name, for a conversion operator in it */
 };
@@ -38,7 +39,8 @@ static void print_tail(struct printer *printer, struct term term);
 
 static bool step(struct printer *printer)
 {
-    printer->has_failed |= ++printer->steps > MOST_STEPS || printer->depth >= DEMANGLE_MOST_DEPTH;
+    printer->has_failed |=
+        ++printer->steps > MOST_STEPS || DEMANGLE_STACK_LEVEL() < printer->lowest_stack_level;
     return !printer->has_failed;
 }
 
@@ -195,7 +197,6 @@ static void print_format(struct printer *printer, struct term term)
 static node_id find_pack(struct printer *printer, node_id id, const struct scope *scope)
 {
     node_id pack = 0;
-    printer->depth++;
     for (; id && scope && !pack && step(printer); id = printer->nodes[id].right) {
         const struct demangle_node *node = &printer->nodes[id];
         if (node->kind == NODE_EXPANSION || node->kind == NODE_LAMBDA || node->kind == NODE_LOCAL)
@@ -207,7 +208,6 @@ static node_id find_pack(struct printer *printer, node_id id, const struct scope
             pack = find_pack(printer, node->left, scope);
         }
     }
-    printer->depth--;
     return pack;
 }
 
@@ -397,16 +397,12 @@ static void print_head_by_kind(struct printer *printer, struct term term)
 
 static void print_head(struct printer *printer, struct term term)
 {
-    if (!step(printer))
-        return;
-    printer->depth++;
-    print_head_by_kind(printer, term);
-    printer->depth--;
+    if (step(printer))
+        print_head_by_kind(printer, term);
 }
 
 static void print_tail(struct printer *printer, struct term term)
 {
-    printer->depth++;
     for (; step(printer); term = target_of(printer, term)) {
         if (is_indirect(term)) {
             put(printer, opening_for(printer, target_of(printer, term)) ? ")" : "");
@@ -423,7 +419,6 @@ static void print_tail(struct printer *printer, struct term term)
             break;
         }
     }
-    printer->depth--;
 }
 
 static void print(struct printer *printer, node_id id, const struct scope *scope)
@@ -435,8 +430,11 @@ static void print(struct printer *printer, node_id id, const struct scope *scope
 
 bool demangle_print(const struct demangle_node *nodes, node_id root, char *result, size_t capacity)
 {
-    struct printer printer = {
-        .nodes = nodes, .next = result, .last = result + capacity - 1, .pack_index = WHOLE_PACK};
+    struct printer printer = {.nodes = nodes,
+                              .next = result,
+                              .last = result + capacity - 1,
+                              .pack_index = WHOLE_PACK,
+                              .lowest_stack_level = DEMANGLE_STACK_LEVEL() - DEMANGLE_STACK_BYTES};
     print(&printer, root, NULL);
     *printer.next = '\0';
     return !printer.has_failed;

@@ -11,9 +11,12 @@ enum {
     DEMANGLE_MOST_BYTES = 16384,
     DEMANGLE_MOST_NODES = 8192,
     DEMANGLE_MOST_SUBSTITUTIONS = 1024,
-    /* Of recursion, which bounds the stack. A level of templates takes two or three. */
-    DEMANGLE_MOST_DEPTH = 48,
+    /* It runs on the program's threads and fibers. This allows templates nested about fifteen deep. */
+    DEMANGLE_STACK_BYTES = 6144,
 };
+
+/* Recursion ends when this has sunk by DEMANGLE_STACK_BYTES. */
+#define DEMANGLE_STACK_LEVEL() ((uintptr_t)__builtin_frame_address(0))
 
 /* Zero is none. */
 typedef uint16_t node_id;

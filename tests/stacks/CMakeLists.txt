@@ -56,3 +56,21 @@ foreach(has_index 0 1)
     target_link_options(${name} PRIVATE -static LINKER:$<IF:${has_index},--eh-frame-hdr,--no-eh-frame-hdr>)
     add_test(NAME stacks.static_${has_index} COMMAND ${name})
 endforeach()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+add_executable(stacks_describe describe.c)
+target_link_libraries(stacks_describe PRIVATE stacks_shared)
+file(GLOB demangler CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/os/demangle*.c)
+add_executable(stacks_demangle demangle_filter.c ${demangler} ${PROJECT_SOURCE_DIR}/src/os/memory.c)
+target_link_options(stacks_demangle PRIVATE LINKER:-z,now)
+foreach(tool stacks_describe stacks_demangle)
+    target_include_directories(${tool} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_compile_definitions(${tool} PRIVATE _GNU_SOURCE)
+endforeach()
+
+foreach(name lines demangling)
+    add_test(NAME stacks.${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py -v)
+    set_tests_properties(stacks.${name} PROPERTIES TIMEOUT 600
+        ENVIRONMENT "DESCRIBE=$<TARGET_FILE:stacks_describe>;DEMANGLE_FILTER=$<TARGET_FILE:stacks_demangle>")
+endforeach()

@@ -55,7 +55,7 @@ static void the_programs_frames_are_named_as_addr2line_names_them(void **state)
 static struct listed {
     uintptr_t start, bytes;
     char name[128];
-} listed[8192];
+} listed[16384];
 
 static size_t list_functions(const char *options, const char *path)
 {
@@ -107,6 +107,18 @@ static const struct link_map *map_of(const char *library)
     return map;
 }
 
+/* Debian's libc6-dbg, if it is installed. */
+static bool find_debug_file(const char *library, char path[PATH_MAX])
+{
+    char command[PATH_MAX], id[128] = "";
+    (void)snprintf(command, sizeof command, "readelf -n '%s' | sed -n 's/.*Build ID://p'", library);
+    FILE *output = popen(command, "r");
+    bool has_id = fscanf(output, "%127s", id) == 1;
+    pclose(output);
+    (void)snprintf(path, PATH_MAX, "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
+    return has_id && access(path, R_OK) == 0;
+}
+
 /* libc has more functions than the cache has room for. */
 static void every_function_begins_and_ends_where_nm_says(void **state)
 {
@@ -115,7 +127,11 @@ static void every_function_begins_and_ends_where_nm_says(void **state)
     (void)snprintf(program, sizeof program, "/proc/%d/exe", getpid());
     compare_with_nm(map_of(NULL), "", program);
     const struct link_map *libc = map_of("libc.so.6");
-    compare_with_nm(libc, list_functions("--quiet", libc->l_name) ? "" : "-D", libc->l_name);
+    char debug_file[PATH_MAX];
+    if (find_debug_file(libc->l_name, debug_file))
+        compare_with_nm(libc, "", debug_file);
+    else
+        compare_with_nm(libc, list_functions("--quiet", libc->l_name) ? "" : "-D", libc->l_name);
 }
 
 static void the_kernels_library_has_names_without_a_file(void **state)

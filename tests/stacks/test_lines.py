@@ -1,0 +1,136 @@
+"""Files and lines, against readelf's decoding of the line table."""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+DESCRIBE = os.environ["DESCRIBE"]
+SOURCES = Path(__file__).resolve().parents[2] / "src"
+# The first has a sequence of several slices, and the second has lines from a header.
+UNITS = ["os/demangle_print.c", "os/frame_bytes.c"]
+Place = tuple[str, str, int]
+
+
+def run(*command: str | Path, text: str = "") -> str:
+    return subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True, text=True, errors="replace",
+                          cwd=SOURCES, timeout=100).stdout
+
+
+def describe(library: Path, offsets: list[int]) -> list[Place]:
+    lines = run(DESCRIBE, library, text="".join(f"{offset:x}\n" for offset in offsets)).split("\n")[:-1]
+    return [(function, file, int(line)) for function, file, line in (line.split("\t") for line in lines)]
+
+
+def line_table(library: Path) -> dict[int, tuple[str, int]]:
+    """The file's name and the line at the first and last byte of each row, but for discarded code."""
+    table: dict[int, tuple[str, int]] = {}
+    sequence: list[tuple[int, str, str]] = []
+    decoded = run("readelf", "--wide", "--debug-dump=decodedline", library)
+    for file, line, address in re.findall(r"^(\S+) +(\d+|-) +(0x[0-9a-f]+|0)\b", decoded, re.MULTILINE):
+        sequence.append((int(address, 16), os.path.basename(file), line))
+        if line == "-":
+            for (start, name, number), (end, _, _) in zip(sequence, sequence[1:]):
+                if sequence[0][0] and start < end:
+                    table[start] = table[end - 1] = (name if int(number) else "", int(number))
+            sequence = []
+    return table
+
+
+class Lines(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def build(self, *options: str, compiler: str = "gcc") -> Path:
+        library = self.folder / "library.so"
+        run(compiler, "-shared", "-fPIC", "-g", "-D_GNU_SOURCE", "-I.", *options, *UNITS, "-o", library)
+        return library
+
+    def assert_as_readelf(self, library: Path) -> list[Place]:
+        table = line_table(library)
+        self.assertGreater(len(table), 100)
+        places = describe(library, list(table))
+        for (offset, expected), (_, file, line) in zip(table.items(), places, strict=True):
+            self.assertEqual((os.path.basename(file), line), expected, hex(offset))
+        return places
+
+    def assert_paths(self, places: list[Place], are_absolute: bool) -> None:
+        paths = {os.path.normpath(file) for _, file, _ in places}
+        for name in [*UNITS, "os/frame_bytes.h"]:
+            self.assertIn(str(SOURCES / name) if are_absolute else name, paths)
+
+    def test_every_version_from_gcc(self) -> None:
+        for version in 2, 3, 4, 5:
+            with self.subTest(version):
+                self.assert_paths(self.assert_as_readelf(self.build(f"-gdwarf-{version}")), version == 5)
+
+    def test_optimised_code(self) -> None:
+        self.assert_as_readelf(self.build("-O2"))
+
+    def test_offsets_of_64_bits(self) -> None:
+        self.assert_as_readelf(self.build("-gdwarf64", "-gno-as-loc-support"))
+
+    @unittest.skipUnless(shutil.which("clang"), "Clang is not installed")
+    def test_every_version_from_clang(self) -> None:
+        for version in 2, 3, 4, 5:
+            with self.subTest(version):
+                library = self.build(f"-gdwarf-{version}", "-ffunction-sections", compiler="clang")
+                self.assert_paths(self.assert_as_readelf(library), version == 5)
+
+    def test_discarded_code_lends_its_lines_to_nothing(self) -> None:
+        script = self.folder / "exports"
+        script.write_text("{ global: frame_*; local: *; };")
+        library = self.build("-ffunction-sections", f"-Wl,--gc-sections,--version-script={script}")
+        self.assert_as_readelf(library)
+        self.assertEqual({place[2] for place in describe(library, list(range(64)))}, {0})
+
+    def split(self, library: Path) -> Path:
+        debug = self.folder / "library.debug"
+        run("objcopy", "--only-keep-debug", library, debug)
+        run("objcopy", "--strip-all", f"--add-gnu-debuglink={debug}", library)
+        return debug
+
+    def test_a_separate_file_counts_only_if_it_is_of_the_same_build(self) -> None:
+        (self.folder / ".debug").mkdir()
+        for build_id in "sha1", "none":
+            with self.subTest(build_id):
+                other = self.split(self.build(f"-Wl,--build-id={build_id}", "-fstack-protector-all")).read_bytes()
+                library = self.build(f"-Wl,--build-id={build_id}")
+                offsets = list(line_table(library))[::20]
+                whole = describe(library, offsets)
+                debug = self.split(library)
+                self.assertEqual(describe(library, offsets), whole)
+                hidden = debug.rename(self.folder / ".debug" / debug.name)
+                self.assertEqual(describe(library, offsets), whole)
+                hidden.write_bytes(other)
+                self.assertEqual({place[1:] for place in describe(library, offsets)}, {("", 0)})
+
+    def test_compressed_lines_leave_the_function(self) -> None:
+        library = self.build("-gz")
+        places = describe(library, list(line_table(library))[::20])
+        self.assertIn(("print_head_by_kind", "", 0), places)
+        self.assertEqual({place[2] for place in places}, {0})
+
+    def test_a_damaged_table_does_no_harm(self) -> None:
+        choices = random.Random(1)
+        for version in 4, 5:
+            library = self.build(f"-gdwarf-{version}")
+            offsets = list(line_table(library))[::50]
+            sections = run("readelf", "--wide", "--sections", library)
+            start, size = (int(n, 16) for n in re.findall(r"\.debug_line +\w+ +\w+ (\w+) (\w+)", sections)[0])
+            sound = library.read_bytes()
+            for turn in range(100):
+                damaged = bytearray(sound)
+                for _ in range(choices.randint(1, 8)):
+                    damaged[start + choices.randrange(size if turn % 2 else 80)] = choices.choice(
+                        [0, 0xFF, choices.randrange(256)])
+                library.write_bytes(damaged)
+                self.assertIn("print_head_by_kind", run(DESCRIBE, library, text="\n".join(map(hex, offsets))))
+
+
+if __name__ == "__main__":
+    unittest.main()
