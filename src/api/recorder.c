@@ -194,6 +194,7 @@ void recorder_after_fork_in_child(void)
     if (outputs_has_any())
         outputs_leave_to_parent();
     control_after_fork_in_child();
+    sites_after_fork_in_child();
     errno = saved_errno;
 }
 

@@ -11,6 +11,7 @@
 #include "boehm/messages.h"
 #include "boehm/notifications.h"
 #include "boehm/pthreads.h"
+#include "heap/quota.h"
 #include "observe/live.h"
 #include "os/output.h"
 #include "os/tls.h"
@@ -97,7 +98,7 @@ static void start(void)
     start_engine();
     GC_least_plausible_heap_addr = space.base;
     GC_greatest_plausible_heap_addr = space.base + space.largest_bytes;
-    door.checks_every_free = collector.verify || heap_settings.poison;
+    free_detours.checks = collector.verify || heap_settings.poison;
     collector.refresh = door_refresh;
     collector.run_finalizers = finalization_after_cycle;
     roots.push_client_roots = push_client_roots;

@@ -9,9 +9,8 @@ struct door {
     bool started; /* also read without the lock */
     bool shut_down;
     bool executable_heap;
-    bool threads_enabled;   /* the program has said that it may have threads */
-    bool has_procedures;    /* it has mark procedures of its own */
-    bool checks_every_free; /* so GC_free has no fast path */
+    bool threads_enabled; /* the program has said that it may have threads */
+    bool has_procedures;  /* it has mark procedures of its own */
     /* Requests from this size on are looked at one by one. Also read without the lock. */
     size_t least_seen_bytes;
 };

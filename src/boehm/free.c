@@ -4,6 +4,7 @@
 #include "heap/large.h"
 #include "os/output.h"
 #include "policy/collector.h"
+#include "policy/sampler.h"
 #include "trace/verify.h"
 #include "trace/world.h"
 
@@ -37,7 +38,9 @@ static NOINLINE void free_slowly(void *object)
     }
     if (kind_is_uncollectable(span_of(object)->kind))
         count_uncollectable(-span_of(object)->cell_bytes);
-    if (door.checks_every_free || !allocator_try_free(&self->allocator, span_of(object), object))
+    if (__atomic_load_n(&free_detours.has_quotas, __ATOMIC_ACQUIRE))
+        sampler_note_free(self, object);
+    if (free_detours.any || !allocator_try_free(&self->allocator, span_of(object), object))
         mutator_run_unblocked(self, free_running, object);
 }
 
@@ -51,11 +54,34 @@ static NOINLINE void free_uncommon(struct mutator *self, const struct span *span
         count_uncollectable(-uncollectable_bytes);
 }
 
+/* While allocation is sampled, a freed cell counts against its bin's quota like any other that enters. */
+static NOINLINE void free_by_detour(struct mutator *self, void *object)
+{
+    const struct span *span = &space.spans[space_offset(object) >> BLOCK_SHIFT];
+    size_t *quota = quota_of(&self->allocator, span->kind, span->size_class);
+    size_t bytes = span->cell_bytes;
+    if (UNLIKELY(free_detours.checks || !sampler_knows(self) || *quota <= bytes ||
+                 __atomic_load_n(sampler_bucket(object), __ATOMIC_RELAXED) ||
+                 bytes - 1 >= self->allocator.bins[span->kind][span->size_class].list_room_bytes)) {
+        free_slowly(object);
+        return;
+    }
+    *quota -= bytes;
+    if (UNLIKELY(bytes > LARGEST_CLEARED_INLINE_BYTES || kind_is_uncollectable(span->kind)))
+        free_uncommon(self, span, object);
+    else
+        allocator_try_free(&self->allocator, span, object);
+}
+
 void GC_free(void *object)
 {
     struct mutator *self = current_mutator;
-    if (UNLIKELY(!self || space_offset(object) >= space.bytes || door.checks_every_free)) {
+    if (UNLIKELY(!self || space_offset(object) >= space.bytes)) {
         free_slowly(object);
+        return;
+    }
+    if (UNLIKELY(free_detours.any)) {
+        free_by_detour(self, object);
         return;
     }
     /* Only a span's first block has a size, so an object in a later one takes the slow path. */

@@ -124,6 +124,10 @@ static void add_category(struct tree *tree, enum jfr_category category)
     struct attributes path = ATTRIBUTES({"class", id.text}, {"value-0", "lucidgc"});
     if (category == CATEGORY_STATISTICS)
         path = ATTRIBUTES({"class", id.text}, {"value-0", "Java Application"}, {"value-1", names[category]});
+    else if (category == CATEGORY_APPLICATION)
+        path = ATTRIBUTES({"class", id.text}, {"value-0", "Java Application"});
+    else if (category == CATEGORY_PROFILING)
+        path = ATTRIBUTES({"class", id.text}, {"value-0", "Java Virtual Machine"}, {"value-1", "Profiling"});
     else if (category != CATEGORY_OWN)
         path = ATTRIBUTES({"class", id.text}, {"value-0", "Java Virtual Machine"}, {"value-1", "GC"},
                           {"value-2", names[category]});

@@ -45,6 +45,13 @@ enum jfr_type {
     JFR_STACK_FRAME,
     JFR_STACK_TRACE,
     JFR_VIRTUAL_SPACE,
+    JFR_ROOT_SYSTEM,
+    JFR_ROOT_TYPE,
+    JFR_OLD_OBJECT,
+    JFR_OLD_OBJECT_ARRAY,
+    JFR_OLD_OBJECT_FIELD,
+    JFR_OLD_OBJECT_ROOT,
+    JFR_REFERENCE,
 
     /* Never declared, so readers skip it. It is the "L" of a chunk's "FLR"; jfr_file.c says why. */
     JFR_FILLER = 'L',
@@ -73,6 +80,8 @@ enum jfr_type {
     JFR_THREAD_ALLOCATION,
     JFR_OBJECT_COUNT,
     JFR_OBJECT_COUNT_AFTER_GC,
+    JFR_ALLOCATION_SAMPLE,
+    JFR_OLD_OBJECT_SAMPLE,
 
     JFR_PROCESS,
     JFR_CYCLE,
@@ -87,6 +96,7 @@ enum jfr_type {
     JFR_CENSUS,
     JFR_CENSUS_ALERT,
     JFR_TYPE_REFERENCE,
+    JFR_LIVE_SITE,
 };
 
 /* Appends a metadata record. `label` comes first in it, for whoever searches the file's head.

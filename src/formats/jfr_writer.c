@@ -15,6 +15,8 @@ enum {
     SHORT_KEY_BITS = 28,
     LONG_KEY_BITS = 56,
     LONGEST_SYMBOL_BYTES = 4096,
+    /* Few programs allocate through more than 4,096 calls. */
+    CACHED_FRAME_BITS = 12,
     NATIVE_MODIFIER = 0x100,
 };
 
@@ -132,39 +134,123 @@ uint64_t jfr_class_key(struct jfr_writer *writer, const char *name)
     return key;
 }
 
-static uint64_t method_key(struct jfr_writer *writer, uintptr_t address)
+uint64_t jfr_object_key(struct jfr_writer *writer, uintptr_t address, const char *type)
+{
+    uint64_t class = jfr_class_key(writer, type);
+    uint64_t key = key_of(mix(mix(0, address), class), LONG_KEY_BITS);
+    if (is_new(writer, JFR_OLD_OBJECT, key))
+        JFR_ADD(begin_constant(writer, JFR_OLD_OBJECT, key), address, class, 0, 0);
+    return key;
+}
+
+static uint64_t method_key(struct jfr_writer *writer, const char *module, const char *function, int modifiers)
+{
+    uint64_t class = jfr_class_key(writer, module);
+    uint64_t name = text_key(writer, JFR_SYMBOL, function, LONG_KEY_BITS);
+    uint64_t descriptor = jfr_text_key(writer, JFR_SYMBOL, "()V");
+    uint64_t key = key_of(mix(mix(0, class), name), LONG_KEY_BITS);
+    if (is_new(writer, JFR_METHOD, key))
+        JFR_ADD(begin_constant(writer, JFR_METHOD, key), class, name, descriptor, (uint64_t)modifiers, false);
+    return key;
+}
+
+/* A StackFrame as the file has it. Copying a fixed size is quickest. */
+struct encoded_frame {
+    uintptr_t address;
+    uint8_t count;
+    char bytes[31];
+};
+
+static void encode_frame(struct jfr_writer *writer, uint64_t method, const char *file, unsigned line,
+                         const char *type)
+{
+    JFR_ADD(&writer->stack, method, line && line <= INT32_MAX ? line : UINT32_MAX, 0,
+            jfr_text_key(writer, JFR_FRAME_TYPE, type),
+            file ? text_key(writer, JFR_SYMBOL, file, LONG_KEY_BITS) : 0);
+}
+
+static void encode_native_frame(struct jfr_writer *writer, uintptr_t address)
 {
     char offset[sizeof "0x0123456789abcdef"];
     struct os_symbol symbol = os_symbol_for(address);
     if (!symbol.function)
         (void)snprintf(offset, sizeof offset, "0x%zx", symbol.offset);
-    uint64_t module = jfr_class_key(writer, symbol.module);
-    uint64_t name = text_key(writer, JFR_SYMBOL, symbol.function ?: offset, LONG_KEY_BITS);
-    uint64_t descriptor = jfr_text_key(writer, JFR_SYMBOL, "()V");
-    uint64_t key = key_of(mix(mix(0, module), name), LONG_KEY_BITS);
-    if (is_new(writer, JFR_METHOD, key))
-        JFR_ADD(begin_constant(writer, JFR_METHOD, key), module, name, descriptor, NATIVE_MODIFIER, false);
-    return key;
+    encode_frame(writer, method_key(writer, symbol.module, symbol.function ?: offset, NATIVE_MODIFIER),
+                 symbol.file, symbol.line, "Native");
+}
+
+/* A recursive program has a new stack for nearly every sample, but of the same few frames. */
+static void add_native_frame(struct jfr_writer *writer, uintptr_t address)
+{
+    struct bytes *out = &writer->stack;
+    struct encoded_frame *frames = writer->frames.memory.data;
+    if (!frames || !bytes_reserve(out, sizeof frames->bytes)) {
+        encode_native_frame(writer, address);
+        return;
+    }
+    struct encoded_frame *frame = &frames[address * MULTIPLIER >> (64 - CACHED_FRAME_BITS)];
+    char *place = bytes_at(out, out->count);
+    if (frame->address == address) {
+        memcpy(place, frame->bytes, sizeof frame->bytes);
+        out->count += frame->count;
+        return;
+    }
+    size_t start = out->count;
+    encode_native_frame(writer, address);
+    if (!out->has_failed) {
+        *frame = (struct encoded_frame){address, (uint8_t)(out->count - start), ""};
+        memcpy(frame->bytes, bytes_at(out, start), frame->count);
+    }
+}
+
+/* Its frames' constants come between, so it is put together apart. */
+static void begin_stack(struct jfr_writer *writer, bool is_truncated, size_t count)
+{
+    bytes_clear(&writer->stack);
+    JFR_ADD(&writer->stack, is_truncated, count);
+}
+
+static void end_stack(struct jfr_writer *writer, uint64_t key)
+{
+    struct bytes *out = begin_constant(writer, JFR_STACK_TRACE, key);
+    bytes_add(out, writer->stack.memory.data, writer->stack.count);
+    out->has_failed |= writer->stack.has_failed;
+}
+
+bool jfr_stack_is_new(struct jfr_writer *writer, uint64_t hash, uint64_t *key)
+{
+    *key = key_of(hash, LONG_KEY_BITS);
+    return is_new(writer, JFR_STACK_TRACE, *key);
+}
+
+void jfr_add_stack(struct jfr_writer *writer, uint64_t key, const struct site *site)
+{
+    size_t cache_bytes = sizeof(struct encoded_frame) << CACHED_FRAME_BITS;
+    if (!writer->frames.count && bytes_reserve(&writer->frames, cache_bytes))
+        writer->frames.count = cache_bytes;
+    begin_stack(writer, site->is_truncated, site->frame_count);
+    for (const struct site_frame *each = site->frames; each < site->frames + site->frame_count; each++) {
+        if (each->address)
+            add_native_frame(writer, each->address);
+        else
+            encode_frame(writer, method_key(writer, "runtime", each->function, 0), each->file, each->line,
+                         "Interpreted");
+    }
+    end_stack(writer, key);
 }
 
 uint64_t jfr_stack_key(struct jfr_writer *writer, const struct os_stack *stack)
 {
-    if (!stack->count)
-        return 0;
     uint64_t hash = stack->is_truncated;
     for (size_t i = 0; i < stack->count; i++)
         hash = mix(hash, stack->frames[i]);
-    uint64_t key = key_of(hash, LONG_KEY_BITS);
-    if (!is_new(writer, JFR_STACK_TRACE, key))
-        return key;
-    uint64_t methods[OS_MOST_FRAMES];
-    for (size_t i = 0; i < stack->count; i++)
-        methods[i] = method_key(writer, stack->frames[i]);
-    uint64_t frame_type = jfr_text_key(writer, JFR_FRAME_TYPE, "Native");
-    struct bytes *out = begin_constant(writer, JFR_STACK_TRACE, key);
-    JFR_ADD(out, stack->is_truncated, stack->count);
-    for (size_t i = 0; i < stack->count; i++)
-        JFR_ADD(out, methods[i], UINT32_MAX, 0, frame_type);
+    uint64_t key = 0;
+    if (stack->count && jfr_stack_is_new(writer, hash, &key)) {
+        begin_stack(writer, stack->is_truncated, stack->count);
+        for (size_t i = 0; i < stack->count; i++)
+            add_native_frame(writer, stack->frames[i]);
+        end_stack(writer, key);
+    }
     return key;
 }
 
@@ -181,6 +267,7 @@ void jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns)
     if ((error || !is_open || writer->file.needs_chunk) && writer->known_count) {
         memset(writer->known.memory.data, 0, writer->known.count);
         writer->known_count = 0;
+        bytes_free(&writer->frames);
     }
     bytes_clear(&writer->events);
     bytes_clear(&writer->pools);
@@ -194,4 +281,6 @@ void jfr_writer_release(struct jfr_writer *writer, bool is_own)
     bytes_free(&writer->events);
     bytes_free(&writer->pools);
     bytes_free(&writer->known);
+    bytes_free(&writer->frames);
+    bytes_free(&writer->stack);
 }

@@ -2,6 +2,7 @@
  * A constant's key follows from its value, so it is the same in every chunk and in every run. */
 #pragma once
 
+#include "events/sites.h"
 #include "formats/jfr_file.h"
 #include "formats/jfr_types.h"
 #include "formats/jfr_values.h"
@@ -18,6 +19,9 @@ struct jfr_writer {
     /* The constants that the chunk has, as a hash set. */
     struct bytes known;
     size_t known_count;
+    /* The native frames that it has, as a cache by address. */
+    struct bytes frames;
+    struct bytes stack; /* one under construction */
 };
 
 /* An event all of whose fields are numbers, the first being its start. */
@@ -35,6 +39,11 @@ uint64_t jfr_class_key(struct jfr_writer *writer, const char *name);
 /* `serial` tells apart the threads that have had one ID. */
 uint64_t jfr_thread_key(struct jfr_writer *writer, pid_t id, uint64_t serial);
 uint64_t jfr_stack_key(struct jfr_writer *writer, const struct os_stack *stack);
+uint64_t jfr_object_key(struct jfr_writer *writer, uintptr_t address, const char *type);
+
+/* For a stack that is known by a hash of its frames. If the first says so, the second must follow. */
+bool jfr_stack_is_new(struct jfr_writer *writer, uint64_t hash, uint64_t *key);
+void jfr_add_stack(struct jfr_writer *writer, uint64_t key, const struct site *site);
 
 /* Writes what has been gathered, or warns and drops it. If file.needs_chunk is then set, what comes next must
  * stand on its own. */

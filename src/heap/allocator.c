@@ -1,5 +1,6 @@
 /* An allocator's counters, and its part in a collection. */
 #include "heap/bin.h"
+#include "heap/quota.h"
 #include "heap/tally.h"
 
 /* Freed cells enter a bin too, but the inline path counts them only once, as freed. */
@@ -66,7 +67,10 @@ void allocator_give_up_cells(struct allocator *allocator)
 {
     FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
         struct bin *bin = &allocator->bins[kind][size_class];
-        allocator->unreported_bytes -= (bin->limit - bin->cursor) + (ptrdiff_t)bin_listed_bytes(bin);
+        size_t bytes = (size_t)(bin->limit - bin->cursor) + bin_listed_bytes(bin);
+        allocator->unreported_bytes -= (ptrdiff_t)bytes;
+        if (bin_has_quota(allocator, kind, size_class))
+            *quota_of(allocator, kind, size_class) += bytes;
         for (char *cell = bin->cursor; cell != bin->limit; cell += bin->cell_bytes)
             cell_set_mark(span_of(cell), cell, MARK_FREED);
         give_up_list(bin->list);

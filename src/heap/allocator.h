@@ -46,6 +46,7 @@ struct allocator {
     size_t own_bytes; /* what it has added to the heap's count, and its thread's other objects */
     uint64_t bins_in_use[KIND_LIMIT];
     struct bin bins[KIND_LIMIT][BINS_PER_KIND];
+    size_t quota_bytes[KIND_LIMIT][BINS_PER_KIND]; /* see heap/quota.h */
 };
 
 /* Stores the next cell in *cell, or returns false if the bin needs refilling.

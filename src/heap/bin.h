@@ -54,5 +54,9 @@ static inline struct bin *bin_open(struct allocator *allocator, unsigned kind, u
         for (uint64_t open_ = (allocator)->bins_in_use[kind], (size_class);                                  \
              open_ && ((size_class) = (uint64_t)__builtin_ctzll(open_), true); open_ &= open_ - 1)
 
+/* Hands a list of unused cells, of at most LIST_LIMIT_BYTES, to the heap. */
+void allocator_spill(struct allocator *allocator, unsigned kind, unsigned size_class, void *cells,
+                     size_t bytes);
+
 /* Moves a spilled list into a bin whose own is empty. False if there is none. */
 bool bin_adopt_list(struct allocator *allocator, struct bin *bin, struct supply *supply);

@@ -2,26 +2,39 @@
 #include "heap/bin.h"
 #include "heap/large.h"
 #include "heap/pools.h"
+#include "heap/quota.h"
 #include "heap/tally.h"
 
-static void spill_list(struct allocator *allocator, struct bin *bin, struct supply *supply)
+void allocator_spill(struct allocator *allocator, unsigned kind, unsigned size_class, void *cells,
+                     size_t bytes)
 {
-    struct spilled_list *list = bin->list;
-    if (!list)
-        return;
-    allocator->unreported_bytes -= (ptrdiff_t)bin_listed_bytes(bin);
-    list->room_bytes = bin->list_room_bytes;
-    bin->list = NULL;
-    bin->list_room_bytes = LIST_LIMIT_BYTES;
+    struct supply *supply = &heap.supplies[kind][size_class];
+    struct spilled_list *list = cells;
+    allocator->unreported_bytes -= (ptrdiff_t)bytes;
+    list->room_bytes = LIST_LIMIT_BYTES - bytes;
 
     heap_lock();
     pools_note_peaks_quickly();
-    heap.spilled_bytes += LIST_LIMIT_BYTES - list->room_bytes;
-    heap.spilled_cells += (LIST_LIMIT_BYTES - (uint32_t)list->room_bytes) / bin->cell_bytes;
+    heap.spilled_bytes += bytes;
+    heap.spilled_cells += (uint32_t)bytes / size_classes[size_class].cell_bytes;
     list->next_granule = supply->spilled ? space_offset(supply->spilled) >> GRANULE_SHIFT : 0;
     supply->spilled = list;
     allocator_report(allocator);
     heap_unlock();
+}
+
+static void spill_list(struct allocator *allocator, unsigned kind, unsigned size_class)
+{
+    struct bin *bin = &allocator->bins[kind][size_class];
+    void *list = bin->list;
+    size_t bytes = bin_listed_bytes(bin);
+    if (!list)
+        return;
+    bin->list = NULL;
+    bin->list_room_bytes = LIST_LIMIT_BYTES;
+    if (bin_has_quota(allocator, kind, size_class))
+        *quota_of(allocator, kind, size_class) += bytes;
+    allocator_spill(allocator, kind, size_class, list, bytes);
 }
 
 bool bin_adopt_list(struct allocator *allocator, struct bin *bin, struct supply *supply)
@@ -55,9 +68,15 @@ static void free_small(struct allocator *allocator, struct span *span, char *cel
         allocator->unreported_bytes -= (ptrdiff_t)span->cell_bytes;
         return;
     }
-    struct bin *bin = bin_open(allocator, span->kind, span->size_class);
+    bin_open(allocator, span->kind, span->size_class);
     while (!allocator_try_free(allocator, span, cell))
-        spill_list(allocator, bin, &heap.supplies[span->kind][span->size_class]);
+        spill_list(allocator, span->kind, span->size_class);
+    if (bin_has_quota(allocator, span->kind, span->size_class)) {
+        size_t *quota = quota_of(allocator, span->kind, span->size_class);
+        if (*quota <= span->cell_bytes)
+            spill_list(allocator, span->kind, span->size_class);
+        *quota -= min_size(span->cell_bytes, *quota - 1);
+    }
 }
 
 void allocator_free(struct allocator *allocator, char *cell)
@@ -103,10 +122,9 @@ void allocator_retire(struct allocator *allocator)
 {
     FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
         struct bin *bin = &allocator->bins[kind][size_class];
-        struct supply *supply = &heap.supplies[kind][size_class];
-        spill_list(allocator, bin, supply);
+        spill_list(allocator, kind, size_class);
         free_window(allocator, bin);
-        spill_list(allocator, bin, supply);
+        spill_list(allocator, kind, size_class);
         if (bin->span)
             return_span(bin->span);
         bin->span = NULL;

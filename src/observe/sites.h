@@ -13,3 +13,5 @@ void sites_visit(void (*visit)(const struct site *site, void *context), void *co
 
 /* Emits the live samples and sites, for an output that is about to end or for a snapshot. Not in a cycle. */
 void sites_report_live(void);
+
+void sites_after_fork_in_child(void);

@@ -4,6 +4,7 @@
 #include "heap/tally.h"
 #include "os/clock.h"
 #include "policy/collector.h"
+#include "policy/sampler.h"
 #include "policy/sampling.h"
 #include "policy/sizing.h"
 #include "policy/thresholds.h"
@@ -18,16 +19,21 @@
 
 static size_t last_stress_bytes;
 
-ALWAYS_INLINE void *take_cells(struct mutator *self, const struct request *request)
+ALWAYS_INLINE void *take_cells(struct mutator *self, const struct request *request, bool samples)
 {
     if (request->bytes > LARGEST_SMALL_BYTES) {
         void *object = large_allocate(request->kind, request->bytes, request->alignment);
         self->allocator.own_bytes += object ? span_of(object)->cell_bytes : 0;
+        if (samples && object)
+            sampler_count_large(self, span_of(object)->cell_bytes);
         return object;
     }
+    unsigned size_class = size_class_of(request->bytes);
     if (request->batch)
-        return allocator_take_batch(&self->allocator, request->kind, size_class_of(request->bytes));
-    return allocator_refill(&self->allocator, request->kind, size_class_of(request->bytes));
+        return samples ? sampler_take_batch(self, request->kind, size_class)
+                       : allocator_take_batch(&self->allocator, request->kind, size_class);
+    return samples ? sampler_refill(self, request->kind, size_class)
+                   : allocator_refill(&self->allocator, request->kind, size_class);
 }
 
 static bool is_list(const struct request *request)
@@ -44,12 +50,22 @@ static NOINLINE void tally_request(const struct request *request, void **objects
                           request->object_bytes, count);
 }
 
-ALWAYS_INLINE void *take_and_tally(struct mutator *self, const struct request *request)
+ALWAYS_INLINE void *take_and_tally(struct mutator *self, const struct request *request, bool samples)
 {
-    void *objects = take_cells(self, request);
+    void *objects = take_cells(self, request, samples);
     if (UNLIKELY(request->object_bytes >= LGC_LEAST_PROFILED_BYTES && tally) && objects)
         tally_request(request, objects);
     return objects;
+}
+
+ALWAYS_INLINE void *take_unsampled(struct mutator *self, const struct request *request)
+{
+    return take_and_tally(self, request, false);
+}
+
+ALWAYS_INLINE void *take(struct mutator *self, const struct request *request)
+{
+    return take_and_tally(self, request, __atomic_load_n(&collector.samples_sites, __ATOMIC_ACQUIRE));
 }
 
 ALWAYS_INLINE bool try_by(struct mutator *self, const struct request *request,
@@ -63,7 +79,7 @@ ALWAYS_INLINE bool try_by(struct mutator *self, const struct request *request,
 
 static bool try_request(struct mutator *self, const struct request *request)
 {
-    return request->attempt ? try_by(self, request, request->attempt) : try_by(self, request, take_and_tally);
+    return request->attempt ? try_by(self, request, request->attempt) : try_by(self, request, take);
 }
 
 static size_t room_for(const struct request *request)
@@ -226,7 +242,7 @@ static void *allocate_slowly(void *context)
     collector_listen_for_doorbell();
     if (collector.collect_every_bytes)
         collect_under_stress(self);
-    bool met = (request->bytes <= sizing_max_bytes() && try_by(self, request, take_and_tally)) ||
+    bool met = (request->bytes <= sizing_max_bytes() && try_by(self, request, take)) ||
                allocate_in_full_heap(self, request);
     if (!met) {
         *request->result = NULL;
@@ -239,12 +255,48 @@ static void *allocate_slowly(void *context)
     return met ? context : NULL;
 }
 
+/* The copy on this stack keeps the object, whatever the program does with its batch meanwhile. */
+static NOINLINE void hand_over_sample(struct mutator *self, void *object)
+{
+    self->owes_sample = false;
+    if (object)
+        sampler_hand_over(self, &object, span_of(object)->cell_bytes);
+}
+
+ALWAYS_INLINE bool only_samples(struct mutator *self)
+{
+    return __atomic_load_n(&collector.samples_sites, __ATOMIC_ACQUIRE) &&
+           !__atomic_load_n(&collector.slow_chores, __ATOMIC_RELAXED) && !heap_doorbell_has_rung() &&
+           !mutator_is_blocked(self);
+}
+
+NOINLINE void *allocate_by_sampled_refill(struct mutator *self, unsigned kind, unsigned size_class)
+{
+    if (!only_samples(self))
+        return NULL;
+    mutator_begin_unstoppable(self);
+    void *object = sampler_refill(self, kind, size_class);
+    mutator_end_unstoppable(self);
+    if (UNLIKELY(self->owes_sample))
+        hand_over_sample(self, object);
+    return object;
+}
+
+static NOINLINE bool allocate_with_chores(struct mutator *self, const struct request *request)
+{
+    bool met = (request->bytes <= LARGEST_SMALL_BYTES && only_samples(self) && try_by(self, request, take)) ||
+               mutator_run_unblocked(self, allocate_slowly, (void *)request);
+    if (UNLIKELY(self->owes_sample))
+        hand_over_sample(self, *request->result);
+    return met;
+}
+
 bool allocate(struct mutator *self, const struct request *request)
 {
     if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !allocate_has_chores(self) &&
-               try_by(self, request, take_and_tally)))
+               try_by(self, request, take_unsampled)))
         return true;
-    return mutator_run_unblocked(self, allocate_slowly, (void *)request) != NULL;
+    return allocate_with_chores(self, request);
 }
 
 void allocate_review_chores(void)

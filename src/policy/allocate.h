@@ -35,11 +35,14 @@ ALWAYS_INLINE bool allocate_has_chores(struct mutator *self)
            mutator_is_blocked(self);
 }
 
+/* The same as the next, if sampling is the only chore. */
+void *allocate_by_sampled_refill(struct mutator *self, unsigned kind, unsigned size_class);
+
 /* The usual case of allocate, for a thread whose bin is empty. NULL if it takes more than a refill. */
 ALWAYS_INLINE void *allocate_by_refill(struct mutator *self, unsigned kind, unsigned size_class)
 {
     if (UNLIKELY(allocate_has_chores(self)))
-        return NULL;
+        return allocate_by_sampled_refill(self, kind, size_class);
     mutator_begin_unstoppable(self);
     void *object = allocator_refill(&self->allocator, kind, size_class);
     mutator_end_unstoppable(self);

@@ -64,8 +64,10 @@ struct collector {
         struct {
             bool watches_allocation;     /* every refill must go through allocate's slow path */
             atomic_bool owes_finalizers; /* a cycle has left them to the next thread that refills a bin */
+            bool samples_sites;          /* refills go through policy/sampler.h */
         };
-        uint16_t chores; /* both, for one load */
+        uint16_t slow_chores; /* the first two, for one load */
+        uint32_t chores;      /* and all */
     };
 };
 

@@ -29,6 +29,12 @@ struct mutator {
     ptrdiff_t unsampled_bytes;
     atomic_uint state;
     volatile bool unstoppable;
+    /* The thread's own, for policy/sampler.h. */
+    bool owes_sample;
+    unsigned sampler_epoch;
+    size_t sampler_mean_bytes;
+    size_t next_sample_bytes; /* of precise objects, by allocator.own_bytes */
+    uint64_t random_state;
     struct stack_position position; /* written by the thread before it leaves the running state */
 
     /* The rest is guarded by the collector lock. */

@@ -7,9 +7,11 @@
 #include "policy/precise/excessive.h"
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
+#include "policy/sampler.h"
 #include "policy/sampling.h"
 #include "policy/sizing.h"
 #include "policy/thresholds.h"
+#include "trace/precise/tracer.h"
 #include "trace/precise/types.h"
 
 #include <errno.h>
@@ -25,8 +27,15 @@ enum {
 /* Of large objects. */
 static unsigned pointer_free_kind, scanned_kind;
 
+static bool is_young(const void *object)
+{
+    return generation_of(object) != BLOCK_TENURED;
+}
+
 void precise_allocation_init(void)
 {
+    sampler.survivor = trace_survivor;
+    sampler.is_young = is_young;
     pointer_free_kind = kind_add((struct kind){.cleared = true});
     scanned_kind = kind_add((struct kind){.layout_adds_size = true});
 }
@@ -141,9 +150,11 @@ static size_t inline_room_bytes(const struct precise_thread *self)
 {
     if (collector.verify || precise_options.buffers == SWITCH_OFF)
         return 0;
+    size_t bytes = collector.samples_sites ? sampler_precise_room_bytes(&self->mutator) : SIZE_MAX;
     if (LIKELY(!collector.watches_allocation))
-        return SIZE_MAX;
-    return min_size(stress_room_bytes(self), sampling_room_bytes(&self->mutator, LGC_LARGEST_INLINE_BYTES));
+        return bytes;
+    bytes = min_size(bytes, stress_room_bytes(self));
+    return min_size(bytes, sampling_room_bytes(&self->mutator, LGC_LARGEST_INLINE_BYTES));
 }
 
 static void *fail(struct precise_thread *self, lgc_type type, size_t bytes)
@@ -187,6 +198,11 @@ void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
         return fail(self, type, bytes);
     self->wanted_bytes = 0;
     count_newborn(self, size);
+    if (UNLIKELY(__atomic_load_n(&collector.samples_sites, __ATOMIC_ACQUIRE))) {
+        sampler_count_precise(mutator, size);
+        if (mutator->owes_sample)
+            sampler_hand_over(mutator, &self->newborn, size);
+    }
     if (UNLIKELY(collector.watches_allocation)) {
         sampling_note(mutator, &self->newborn, self->wanted_type, size);
         thresholds_watch_usage();
