@@ -3,5 +3,5 @@
 
 #include <lucidgc/base.h>
 
-/* For "lucidgc ctl". Stores the path that it has written, of at most PATH_MAX bytes. */
+/* Stores the path that it has written, of at most PATH_MAX bytes, unless `path` is NULL. */
 bool dump_write(const char *name, char *path, lgc_error *error);

@@ -28,10 +28,18 @@ static const char *settled_cell(const void *address)
     return cell_around(address);
 }
 
+/* A walk of the heap's graph runs the program's callbacks too, and must leave every mark as it is. */
+static bool is_observed(void)
+{
+    return current_marker && current_marker->observer;
+}
+
 /* During marking: reached so far. Otherwise: lived through the last cycle. */
 static bool is_marked(const struct span *span, const char *cell)
 {
     unsigned mark = *mark_of(cell);
+    if (is_observed() && !kinds.entries[span->kind].uncollectable)
+        return current_marker->observer->has_reached(cell);
     if (kinds.entries[span->kind].uncollectable)
         return mark != MARK_UNMARKED && cell_is_allocated(span, cell);
     return mark & (current_marker ? MARK_REACHED : MARK_SURVIVOR);
@@ -49,7 +57,9 @@ void GC_set_mark_bit(const void *object)
     if (!cell || !cell_is_dead(span_of(cell), cell))
         return;
     struct span *span = span_of(cell);
-    if (current_marker)
+    if (is_observed())
+        marker_mark(current_marker, (uintptr_t)cell);
+    else if (current_marker)
         cell_keep(span, cell);
     else
         cell_set_mark(span, cell, span->shape | MARK_SURVIVOR);
@@ -58,7 +68,7 @@ void GC_set_mark_bit(const void *object)
 void GC_clear_mark_bit(const void *object)
 {
     const char *cell = settled_cell(object);
-    if (cell && cell_is_allocated(span_of(cell), cell))
+    if (cell && !is_observed() && cell_is_allocated(span_of(cell), cell))
         cell_set_mark(span_of(cell), cell, MARK_UNMARKED);
 }
 

@@ -6,5 +6,10 @@
 /* In the pause of a global cycle, on EVENT_MARKED. False if memory has run out. */
 bool references_count(const struct cycle_record *cycle);
 
+struct survey;
+
+/* The same without a cycle, as the last thing in a body of reachable_inspect. */
+bool references_count_surveyed(const struct survey *survey);
+
 /* Of the last count that succeeded, the most first. */
 struct references_record references_last(void);

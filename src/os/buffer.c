@@ -25,3 +25,10 @@ void buffer_trim(struct buffer *buffer, size_t used_bytes)
     if (buffer->capacity_bytes > 2 * enough_bytes)
         resize(buffer, enough_bytes);
 }
+
+void buffer_free(struct buffer *buffer)
+{
+    if (buffer->data)
+        os_unmap(buffer->data, buffer->capacity_bytes);
+    *buffer = (struct buffer){0};
+}

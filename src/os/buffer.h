@@ -20,3 +20,5 @@ static inline bool buffer_reserve(struct buffer *buffer, size_t bytes)
 
 /* Gives memory back when far less than the capacity is in use. */
 void buffer_trim(struct buffer *buffer, size_t used_bytes);
+
+void buffer_free(struct buffer *buffer);

@@ -8,13 +8,13 @@ enum {
 };
 
 /* Positions are in `file`, which may be ELF_MEMORY. */
-struct table {
+struct elf_table {
     int file;
     uint64_t symbols_position, count;
     uint64_t names_position, names_bytes;
 };
 
-static bool find_table_in_file(int file, const Elf64_Ehdr *header, struct table *table)
+static bool find_table_in_file(int file, const Elf64_Ehdr *header, struct elf_table *table)
 {
     Elf64_Shdr symbols = {0}, section, names;
     /* Linkers put .symtab last but for the tables of names. */
@@ -27,8 +27,8 @@ static bool find_table_in_file(int file, const Elf64_Ehdr *header, struct table 
     if (symbols.sh_entsize != sizeof(Elf64_Sym) || !elf_read_section(file, header, symbols.sh_link, &names) ||
         names.sh_type != SHT_STRTAB)
         return false;
-    *table = (struct table){file, symbols.sh_offset, symbols.sh_size / sizeof(Elf64_Sym), names.sh_offset,
-                            names.sh_size};
+    *table = (struct elf_table){file, symbols.sh_offset, symbols.sh_size / sizeof(Elf64_Sym), names.sh_offset,
+                                names.sh_size};
     return true;
 }
 
@@ -56,14 +56,14 @@ static size_t count_by_gnu_hash(uintptr_t hash)
     return 0;
 }
 
-static struct table table_in_memory(const struct elf_image *image)
+static struct elf_table table_in_memory(const struct elf_image *image)
 {
     uintptr_t hash = elf_image_address(image, DT_HASH);
     uint32_t count;
     if (!hash || !read_word(hash, 1, &count))
         count = count_by_gnu_hash(elf_image_address(image, DT_GNU_HASH));
-    return (struct table){ELF_MEMORY, elf_image_address(image, DT_SYMTAB), count,
-                          elf_image_address(image, DT_STRTAB), elf_image_number(image, DT_STRSZ)};
+    return (struct elf_table){ELF_MEMORY, elf_image_address(image, DT_SYMTAB), count,
+                              elf_image_address(image, DT_STRTAB), elf_image_number(image, DT_STRSZ)};
 }
 
 /* Assembly often leaves the type out. */
@@ -82,7 +82,7 @@ static bool is_better(const Elf64_Sym *symbol, const Elf64_Sym *best)
     return ELF64_ST_BIND(best->st_info) == STB_LOCAL && ELF64_ST_BIND(symbol->st_info) != STB_LOCAL;
 }
 
-static const char *read_name(const struct table *table, size_t start, union elf_symbol_buffer *buffer)
+static const char *read_name(const struct elf_table *table, size_t start, union elf_symbol_buffer *buffer)
 {
     for (size_t length = 0; length < sizeof buffer->name; length += NAME_STEP_BYTES) {
         size_t bytes = min_size(NAME_STEP_BYTES, excess(table->names_bytes, start + length));
@@ -100,7 +100,7 @@ static const char *read_name(const struct table *table, size_t start, union elf_
 
 _Static_assert(sizeof(union elf_symbol_buffer) % NAME_STEP_BYTES == 0, "a name is read in whole steps");
 
-static const char *search(const struct table *table, uintptr_t offset, union elf_symbol_buffer *buffer)
+static const char *search(const struct elf_table *table, uintptr_t offset, union elf_symbol_buffer *buffer)
 {
     Elf64_Sym best = {0};
     for (size_t done = 0; done < table->count; done += ELF_SYMBOLS_AT_ONCE) {
@@ -117,7 +117,7 @@ static const char *search(const struct table *table, uintptr_t offset, union elf
 
 const char *elf_function_at(struct elf_image *image, uintptr_t offset, union elf_symbol_buffer *buffer)
 {
-    struct table table;
+    struct elf_table table;
     int file = elf_image_open(image);
     if (file < 0 || !find_table_in_file(file, &image->header, &table))
         table = table_in_memory(image);
@@ -130,8 +130,33 @@ const char *elf_function_at(struct elf_image *image, uintptr_t offset, union elf
 const char *elf_function_in_file(int file, uintptr_t offset, union elf_symbol_buffer *buffer)
 {
     Elf64_Ehdr header;
-    struct table table;
+    struct elf_table table;
     return elf_read(file, 0, &header, sizeof header) && find_table_in_file(file, &header, &table)
                ? search(&table, offset, buffer)
                : NULL;
+}
+
+const char *elf_symbol_name(const struct elf_table *table, const Elf64_Sym *symbol,
+                            union elf_symbol_buffer *buffer)
+{
+    return read_name(table, symbol->st_name, buffer);
+}
+
+void elf_visit_symbols(struct elf_image *image, union elf_symbol_buffer *buffer, elf_symbol_visitor visit,
+                       void *context)
+{
+    struct elf_table table;
+    int file = elf_image_open(image);
+    if (file < 0 || !find_table_in_file(file, &image->header, &table))
+        table = table_in_memory(image);
+    for (size_t done = 0; done < table.count; done += ELF_SYMBOLS_AT_ONCE) {
+        size_t count = min_size(ELF_SYMBOLS_AT_ONCE, table.count - done);
+        if (!elf_read(table.file, table.symbols_position + done * sizeof(Elf64_Sym), buffer,
+                      count * sizeof(Elf64_Sym)))
+            break;
+        for (size_t i = 0; i < count; i++)
+            visit(&table, &buffer->symbols[i], context);
+    }
+    if (file >= 0)
+        elf_close(file);
 }

@@ -18,3 +18,11 @@ union elf_symbol_buffer {
  * cut to fit. */
 const char *elf_function_at(struct elf_image *image, uintptr_t offset, union elf_symbol_buffer *buffer);
 const char *elf_function_in_file(int file, uintptr_t offset, union elf_symbol_buffer *buffer);
+
+/* Visits every symbol. The visitor may ask for a name, with another buffer. */
+struct elf_table;
+typedef void (*elf_symbol_visitor)(const struct elf_table *table, const Elf64_Sym *symbol, void *context);
+void elf_visit_symbols(struct elf_image *image, union elf_symbol_buffer *buffer, elf_symbol_visitor visit,
+                       void *context);
+const char *elf_symbol_name(const struct elf_table *table, const Elf64_Sym *symbol,
+                            union elf_symbol_buffer *buffer);

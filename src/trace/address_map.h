@@ -52,3 +52,10 @@ static inline void address_map_truncate(struct address_map *map, uint32_t count)
 }
 
 void address_map_reindex(struct address_map *map);
+
+static inline void address_map_free(struct address_map *map)
+{
+    buffer_free(&map->entries);
+    buffer_free(&map->buckets);
+    *map = (struct address_map){.entry_bytes = map->entry_bytes};
+}

@@ -86,6 +86,10 @@ ALWAYS_INLINE void resolve(struct marker *marker, struct view view)
 
 void candidates_resolve(struct marker *marker, bool interior_pointers)
 {
+    if (UNLIKELY(marker->observer)) {
+        marker->observer->take_candidates(marker);
+        return;
+    }
     if (interior_pointers)
         resolve(marker, make_view(true));
     else

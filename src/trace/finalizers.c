@@ -86,9 +86,14 @@ void finalizers_push_roots(struct marker *marker)
     pack_ready();
     finalizers.added = 0;
     finalizers.newly_ready = 0;
+    finalizers_push_held(marker);
+}
+
+void finalizers_push_held(struct marker *marker)
+{
     for (uint32_t i = 0; i < finalizers.registered.count; i++)
         marker_mark(marker, (uintptr_t)registered()[i].data);
-    for (size_t i = 0; i < finalizers.ready_end; i++) {
+    for (size_t i = finalizers.ready_first; i < finalizers.ready_end; i++) {
         marker_mark(marker, (uintptr_t)ready()[i].entry.key);
         marker_mark(marker, (uintptr_t)ready()[i].data);
     }

@@ -50,6 +50,9 @@ void finalizers_make_all_ready(void);
 /* Their data, and the objects that are waiting for them, are roots. */
 void finalizers_push_roots(struct marker *marker);
 
+/* The same, without beginning a collection's counts. */
+void finalizers_push_held(struct marker *marker);
+
 /* After marking: whether any finalizable object is unreached. */
 bool finalizers_have_dead(void);
 

@@ -71,6 +71,10 @@ static const uintptr_t *words_end(const void *end)
 
 void marker_scan_stack(struct marker *marker, const void *start, const void *end)
 {
+    if (UNLIKELY(marker->observer)) {
+        marker->observer->take_range(start, end, true);
+        return;
+    }
     marker->root_bytes += excess((uintptr_t)end, (uintptr_t)start);
     /* Words that go by different rules cannot share a batch. */
     if (!mark_rules.interior_pointers)
@@ -82,6 +86,10 @@ void marker_scan_stack(struct marker *marker, const void *start, const void *end
 
 static void push_words(struct marker *marker, const uintptr_t *word, const uintptr_t *end)
 {
+    if (UNLIKELY(marker->observer)) {
+        marker->observer->take_range(word, end, false);
+        return;
+    }
     while (word < end) {
         size_t count = min_size((size_t)(end - word), LONGEST_RANGE_WORDS);
         *marker->top++ = make_entry((uintptr_t)word, ENTRY_RANGE | count);
@@ -108,6 +116,13 @@ static uintptr_t follow_indirect_layout(const char *object, uintptr_t layout)
     return type ? *(const uintptr_t *)(type - offset - LAYOUT_TYPE_BIAS) : 0;
 }
 
+uintptr_t layout_resolve(const char *object, uintptr_t layout)
+{
+    while ((layout & LAYOUT_TAG_MASK) == LAYOUT_INDIRECT)
+        layout = follow_indirect_layout(object, layout);
+    return layout;
+}
+
 static void scan_bitmap(struct marker *marker, const uintptr_t *words, size_t count, uintptr_t bitmap)
 {
     const uintptr_t first_bit = (uintptr_t)1 << 63;
@@ -121,8 +136,7 @@ static void scan_bitmap(struct marker *marker, const uintptr_t *words, size_t co
 
 void marker_scan_layout(struct marker *marker, char *start, size_t bytes, uintptr_t layout)
 {
-    while ((layout & LAYOUT_TAG_MASK) == LAYOUT_INDIRECT)
-        layout = follow_indirect_layout(start, layout);
+    layout = layout_resolve(start, layout);
     const uintptr_t *words = (const uintptr_t *)start;
     if ((layout & LAYOUT_TAG_MASK) == LAYOUT_LENGTH) {
         size_t count = min_size(layout, bytes) / sizeof *words;

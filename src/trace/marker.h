@@ -15,6 +15,15 @@ enum {
     BATCH_ENTRIES = 48,
 };
 
+struct marker;
+
+/* Hears what a marker is given, which then marks nothing: for walks of the heap's graph. */
+struct mark_observer {
+    void (*take_candidates)(struct marker *marker);
+    void (*take_range)(const void *start, const void *end, bool is_stack);
+    bool (*has_reached)(const char *cell);
+};
+
 /* One for each thread that marks. What does not fit its stack goes to the shared worklist. */
 struct marker {
     mark_entry *top;
@@ -24,6 +33,7 @@ struct marker {
     size_t steps;         /* a rough measure of the work that it has done */
     /* Asked now and then whether to give up; may be NULL. */
     int (*should_abandon)(void);
+    const struct mark_observer *observer; /* NULL in a cycle's own markers */
     /* For precise objects: its further state, which belongs to one trace. */
     struct tracer *tracer;
     uint64_t trace_number;
@@ -84,6 +94,9 @@ void marker_scan_object(struct marker *marker, char *object);
 
 /* The same for a part of an object, whose pointers `layout` describes. */
 void marker_scan_layout(struct marker *marker, char *start, size_t bytes, uintptr_t layout);
+
+/* Follows indirect layouts to one that is not. */
+uintptr_t layout_resolve(const char *object, uintptr_t layout);
 
 /* Sets the marks that the calls above have put off. Ranges stay unread. */
 void marker_settle(struct marker *marker);

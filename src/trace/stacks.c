@@ -57,7 +57,7 @@ static void scan_interrupted_fiber(struct marker *marker, const char *end)
     os_visit_touched(start, end, scan, marker);
 }
 
-static void scan_stacks_of(struct marker *marker, struct mutator *mutator)
+void stacks_scan_thread(struct marker *marker, struct mutator *mutator)
 {
     const char *pointer = mutator->position.pointer;
     const char *own_end = mutator->thread.stack_high;
@@ -97,8 +97,26 @@ static void scan_module_tls(size_t module_id, size_t bytes, void *marker)
 void stacks_scan(struct marker *marker)
 {
     FOR_EACH_MUTATOR (mutator) {
-        scan_stacks_of(marker, mutator);
+        stacks_scan_thread(marker, mutator);
         os_visit_static_tls(&mutator->thread, scan, marker);
     }
     os_visit_tls_modules(scan_module_tls, marker);
+}
+
+struct local_walk {
+    const struct os_thread *thread;
+    range_visitor visit;
+    void *context;
+};
+
+static void visit_module_tls(size_t module_id, size_t bytes, void *context)
+{
+    const struct local_walk *walk = context;
+    os_visit_dynamic_tls(walk->thread, module_id, bytes, walk->visit, walk->context);
+}
+
+void stacks_visit_thread_locals(const struct mutator *mutator, range_visitor visit, void *context)
+{
+    os_visit_static_tls(&mutator->thread, visit, context);
+    os_visit_tls_modules(visit_module_tls, &(struct local_walk){&mutator->thread, visit, context});
 }

@@ -153,6 +153,25 @@ void world_stop(void)
     }
 }
 
+bool world_stops_within(uint64_t patience_ns)
+{
+    uint64_t end_ns = os_now_ns() + patience_ns;
+    FOR_EACH_MUTATOR (mutator)
+        if (mutator != current_mutator)
+            request_stop(mutator);
+    bool have_stopped = true;
+    FOR_EACH_MUTATOR (mutator) {
+        while (atomic_load(&mutator->state) == MUTATOR_STOP_REQUESTED && os_now_ns() < end_ns)
+            os_wait(&mutator->state, MUTATOR_STOP_REQUESTED, RESIGNAL_NS);
+        have_stopped &= atomic_load(&mutator->state) != MUTATOR_STOP_REQUESTED;
+    }
+    if (!have_stopped) {
+        world.stop_depth++;
+        world_resume();
+    }
+    return have_stopped;
+}
+
 void world_forget_thread(pid_t id)
 {
     FOR_EACH_MUTATOR (mutator) {

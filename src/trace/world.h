@@ -10,6 +10,9 @@ void world_init(void);
 void world_stop(void);
 void world_resume(void);
 
+/* Before world_stop, for threads that stop at polls: whether all do so in time. If not, they run on. */
+bool world_stops_within(uint64_t patience_ns);
+
 /* Stop and resume one thread, independently of the world. Both need the collector lock.
  * A thread that suspends itself stops at its next mutator_poll, which must follow the unlock. */
 void mutator_suspend(struct mutator *mutator);

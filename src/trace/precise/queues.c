@@ -176,3 +176,22 @@ bool queues_revive_dead(struct tracer *leader)
         announce_arrivals();
     return dead != NULL;
 }
+
+static void visit_list(const struct registration *list, void (*visit)(char *object, void *context),
+                       void *context)
+{
+    for (; list; list = list->next)
+        visit(list->object, context);
+}
+
+void queues_visit_queued(void (*visit)(char *object, void *context), void *context)
+{
+    for (const lgc_queue *queue = all.queues; queue; queue = queue->next)
+        visit_list(queue->first, visit, context);
+}
+
+void queues_visit_registered(void (*visit)(char *object, void *context), void *context)
+{
+    visit_list(all.young, visit, context);
+    visit_list(all.old, visit, context);
+}

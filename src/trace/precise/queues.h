@@ -19,3 +19,7 @@ size_t queues_trace_roots(struct tracer *leader);
 
 /* Once nothing more can be reached: queues the objects that were not, and reaches them. False if none. */
 bool queues_revive_dead(struct tracer *leader);
+
+/* With the world stopped: the objects that are in a queue, and those that will enter one. */
+void queues_visit_queued(void (*visit)(char *object, void *context), void *context);
+void queues_visit_registered(void (*visit)(char *object, void *context), void *context);

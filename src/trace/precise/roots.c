@@ -130,14 +130,29 @@ static void visit_continuation_data(const lgc_continuation_info *info, lgc_visit
         info->trace(visitor, info->data);
 }
 
+void roots_visit_thread(struct precise_thread *thread, lgc_visitor *visitor)
+{
+    frames_visit(thread->mutator.inlined.frames, visitor);
+    frames_visit(thread->own_frames, visitor);
+    visit_continuation_data(thread->running ? &thread->running->info : NULL, visitor);
+    visit_continuation_data(thread->unborn, visitor);
+}
+
+const lgc_roots *roots_first_registered(void)
+{
+    return all.registered;
+}
+
+void roots_visit_pins(void (*visit)(char *object, void *context), void *context)
+{
+    for (uint32_t i = 0; i < all.pins.count; i++)
+        visit(((struct map_entry *)all.pins.entries.data)[i].key, context);
+}
+
 void roots_visit_values(lgc_visitor *visitor)
 {
-    FOR_EACH_THREAD (thread) {
-        frames_visit(thread->mutator.inlined.frames, visitor);
-        frames_visit(thread->own_frames, visitor);
-        visit_continuation_data(thread->running ? &thread->running->info : NULL, visitor);
-        visit_continuation_data(thread->unborn, visitor);
-    }
+    FOR_EACH_THREAD (thread)
+        roots_visit_thread(thread, visitor);
     for (lgc_roots *roots = all.registered; roots; roots = roots->next) {
         visitor->root_name = roots->name;
         if (roots->trace)

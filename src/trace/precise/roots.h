@@ -1,6 +1,7 @@
 /* The roots of precise objects: threads, what the runtime has registered, and pins. */
 #pragma once
 
+#include "trace/precise/thread.h"
 #include "trace/precise/tracer.h"
 
 #include <lucidgc/roots.h>
@@ -37,3 +38,8 @@ void roots_visit_values(lgc_visitor *visitor);
 
 /* Reaches the objects that threads hold outside those. */
 void roots_trace_threads(struct tracer *leader);
+
+/* For those who want the roots one by one. */
+void roots_visit_thread(struct precise_thread *thread, lgc_visitor *visitor);
+const lgc_roots *roots_first_registered(void);
+void roots_visit_pins(void (*visit)(char *object, void *context), void *context);
