@@ -84,6 +84,13 @@ void snapshot_add_node(struct snapshot *snapshot, enum snapshot_node_type type, 
     snapshot->first_own_edge = snapshot->edges.count;
 }
 
+static void add_escaped(struct bytes *bytes, char ascii)
+{
+    static const char digits[] = "0123456789abcdef";
+    char escape[] = {'\\', 'u', '0', '0', digits[ascii / 16], digits[ascii % 16]};
+    bytes_add(bytes, escape, sizeof escape);
+}
+
 static void add_quoted(struct bytes *bytes, const char *text)
 {
     bytes_add(bytes, "\"", 1);
@@ -92,7 +99,7 @@ static void add_quoted(struct bytes *bytes, const char *text)
         if (!length)
             bytes_print(bytes, "\\ufffd");
         else if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-            bytes_print(bytes, "\\u%04x", *text);
+            add_escaped(bytes, *text);
         else
             bytes_add(bytes, text, length);
     }
