@@ -18,9 +18,23 @@ if(LUCIDGC_INSTALL AND LIBEVENT_NOTICE)
     install(FILES ${LIBEVENT_NOTICE} DESTINATION share/doc/lucidgc RENAME copyright.libevent)
 endif()
 
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js /usr/share/javascript/chart.js/dist REQUIRED)
+find_file(CHART_JS_NOTICE copyright PATHS /usr/share/doc/libjs-chart.js NO_DEFAULT_PATH)
+if(LUCIDGC_INSTALL AND CHART_JS_NOTICE)
+    install(FILES ${CHART_JS_NOTICE} DESTINATION share/doc/lucidgc RENAME copyright.chart.js)
+endif()
+
+set(page_folder ${PROJECT_SOURCE_DIR}/src/cli/report/page)
+set(page_source ${PROJECT_BINARY_DIR}/report_template.c)
+file(GLOB page_files CONFIGURE_DEPENDS ${page_folder}/*)
+add_custom_command(OUTPUT ${page_source} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${page_folder} -DCHART_JS=${CHART_JS} -DCHART_JS_NOTICE=${CHART_JS_NOTICE}
+            -DOUTPUT=${page_source} -P ${CMAKE_CURRENT_LIST_DIR}/page.cmake
+    DEPENDS ${page_files} ${CHART_JS} ${CMAKE_CURRENT_LIST_DIR}/page.cmake)
+
 file(GLOB command_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.c ${PROJECT_SOURCE_DIR}/src/cli/*/*.c
      ${PROJECT_SOURCE_DIR}/src/formats/reading/*.c)
-add_executable(lucidgc ${command_sources})
+add_executable(lucidgc ${command_sources} ${page_source})
 target_include_directories(lucidgc PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(lucidgc SYSTEM PRIVATE ${JSON_C_INCLUDE_DIRECTORY} ${LIBEVENT_INCLUDE_DIRECTORY})
 target_compile_definitions(lucidgc PRIVATE LUCIDGC_VERSION="${PROJECT_VERSION}")

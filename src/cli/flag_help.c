@@ -71,6 +71,7 @@ void flag_help_print(void)
 {
     print_options(false, false);
     puts("\nFor the recorder; %p in a FILE is the process ID:");
+    print_beside(printf("  --report OUT"), "write a web page that names a leak, at the end");
     print_options(false, true);
     puts("\nFor the precise objects of a program that is linked to liblucidgc:");
     print_options(true, false);

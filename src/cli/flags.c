@@ -10,6 +10,7 @@ struct flag {
     const struct option_declaration *option; /* NULL when unknown */
     const char *value;
     bool takes_rotation;
+    bool is_report; /* the command's own flag, and no option */
     char **next;
 };
 
@@ -36,8 +37,19 @@ static bool is_value_of(const struct option_declaration *option, char **argument
            (switch_read(text_of(*argument), &enabled) && has_double_dash(argument));
 }
 
+static struct flag read_report_flag(char **argument)
+{
+    const char *equals = strchr(*argument, '=');
+    struct flag flag = {.is_report = true, .value = equals ? equals + 1 : "", .next = argument + 1};
+    if (!equals && *flag.next && strncmp(*flag.next, "--", 2) != 0)
+        flag.value = *flag.next++;
+    return flag;
+}
+
 static struct flag read_flag(char **argument)
 {
+    if (strcmp(*argument, "--report") == 0 || strncmp(*argument, "--report=", strlen("--report=")) == 0)
+        return read_report_flag(argument);
     struct text rest = text_of(*argument);
     struct option_name name = option_take_name(&rest, is_in_flag_name);
     struct flag flag = {.option = name.option,
@@ -58,10 +70,13 @@ static struct flag read_flag(char **argument)
 struct flags flags_split(char **arguments)
 {
     struct flags flags = {.first = arguments, .end = arguments};
-    for (; *flags.end && **flags.end == '-' && strcmp(*flags.end, "--") != 0;
-         flags.end = read_flag(flags.end).next)
-        if (strcmp(*flags.end, "--help") == 0 || strcmp(*flags.end, "-h") == 0)
-            flags.wants_help = true;
+    while (*flags.end && **flags.end == '-' && strcmp(*flags.end, "--") != 0) {
+        flags.wants_help |= strcmp(*flags.end, "--help") == 0 || strcmp(*flags.end, "-h") == 0;
+        struct flag flag = read_flag(flags.end);
+        if (flag.is_report)
+            flags.report_path = flag.value;
+        flags.end = flag.next;
+    }
     flags.rest = *flags.end && **flags.end == '-' ? flags.end + 1 : flags.end;
     return flags;
 }
@@ -89,12 +104,16 @@ void flags_apply(const struct flags *flags, struct options *options)
 {
     for (char **argument = flags->first; argument < flags->end;) {
         struct flag flag = read_flag(argument);
-        if (!flag.option)
-            fail(STATUS_USAGE, "flag \"%s\" is unknown; \"lucidgc run --help\" lists the flags", *argument);
-        struct options_error error;
-        if (is_group(*argument) ? !options_parse(options, *argument, &error)
-                                : !set_option(options, flag, &error))
-            fail(STATUS_USAGE, "%s", error.message);
+        const char *word = *argument;
         argument = flag.next;
+        if (flag.is_report && !flag.value[0])
+            fail(STATUS_USAGE, "--report needs a file; try --report out.html");
+        if (flag.is_report)
+            continue;
+        if (!flag.option)
+            fail(STATUS_USAGE, "flag \"%s\" is unknown; \"lucidgc run --help\" lists the flags", word);
+        struct options_error error;
+        if (is_group(word) ? !options_parse(options, word, &error) : !set_option(options, flag, &error))
+            fail(STATUS_USAGE, "%s", error.message);
     }
 }

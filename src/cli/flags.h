@@ -9,6 +9,7 @@ struct flags {
     char **end;
     char **rest;
     bool wants_help;
+    const char *report_path; /* NULL without --report */
 };
 
 struct flags flags_split(char **arguments);

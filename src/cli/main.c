@@ -3,6 +3,7 @@
 #include "cli/live/commands.h"
 #include "cli/reading/convert.h"
 #include "cli/reading/summary.h"
+#include "cli/report/report.h"
 #include "cli/run.h"
 
 #include <stdbool.h>
@@ -10,8 +11,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command,     &ps_command,  &stat_command, &ctl_command,     &metrics_command,
-    &summary_command, &top_command, &diff_command, &convert_command, NULL,
+    &run_command,     &ps_command,      &stat_command, &ctl_command,
+    &metrics_command, &summary_command, &top_command,  &diff_command,
+    &report_command,  &convert_command, NULL,
 };
 
 static const struct command *command_named(const char *name)

@@ -7,6 +7,7 @@
 #include "cli/library.h"
 #include "cli/obstacles.h"
 #include "cli/program.h"
+#include "cli/report/reported_run.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ static int run(char **arguments)
         return command_help(&run_command);
     environment_read_options(&options);
     struct options inherited = options;
+    options.census |= flags.report_path != NULL;
     flags_apply(&flags, &options);
     struct options_error error;
     if (!options_check(&options, &error))
@@ -31,6 +33,8 @@ static int run(char **arguments)
     char *path = program_find(program[0]);
     if (!path)
         fail(STATUS_NOT_FOUND, "%s: command not found", program[0]);
+    if (flags.report_path)
+        reported_run_begin(flags.report_path, &options);
     files_prepare(&options, &inherited);
     environment_write_options(&options);
     environment_prefer_folder(library.folder);

@@ -29,8 +29,9 @@ static const char *const outside_causes[] = {"stress",
                                              "Warmup",
                                              NULL};
 
-struct gatherer {
+struct figures_gatherer {
     struct figures *figures;
+    struct cycles *cycles;
     const struct recorded_run *run;
     /* Of the current run. */
     bool has_pause_events;
@@ -45,7 +46,7 @@ static int64_t larger(int64_t first, int64_t second)
     return first > second ? first : second;
 }
 
-static int64_t on_axis(const struct gatherer *gatherer, int64_t time_ns)
+static int64_t on_axis(const struct figures_gatherer *gatherer, int64_t time_ns)
 {
     if (gatherer->run->number == 1)
         return time_ns;
@@ -53,7 +54,7 @@ static int64_t on_axis(const struct gatherer *gatherer, int64_t time_ns)
     return axis_ns < JFR_LONGEST_NS ? axis_ns : JFR_LONGEST_NS;
 }
 
-static void note_heap(struct gatherer *gatherer, const struct recorded_cycle *cycle)
+static void note_heap(struct figures_gatherer *gatherer, const struct recorded_cycle *cycle)
 {
     struct figures *figures = gatherer->figures;
     figures->peak_used_bytes =
@@ -83,7 +84,7 @@ static bool is_at_maximum(const struct recorded_cycle *cycle)
                                          maximum_bytes - maximum_bytes / SHORTFALL_DIVISOR);
 }
 
-static void note_pressure(struct gatherer *gatherer, const struct recorded_cycle *cycle)
+static void note_pressure(struct figures_gatherer *gatherer, const struct recorded_cycle *cycle)
 {
     int64_t since_ns = larger(gatherer->previous_end_ns, gatherer->run->start_ns);
     gatherer->previous_end_ns = larger(since_ns, cycle->end_ns);
@@ -102,7 +103,7 @@ static void note_pressure(struct gatherer *gatherer, const struct recorded_cycle
 
 static void on_cycle(void *context, const struct recorded_cycle *cycle)
 {
-    struct gatherer *gatherer = context;
+    struct figures_gatherer *gatherer = context;
     struct figures *figures = gatherer->figures;
     figures->cycle_count++;
     tally_add(&figures->collectors, cycle->collector, cycle->pause_ns, cycle->longest_pause_ns);
@@ -117,7 +118,7 @@ static void on_cycle(void *context, const struct recorded_cycle *cycle)
 
 static void on_pause(void *context, const struct jfr_event *event)
 {
-    struct gatherer *gatherer = context;
+    struct figures_gatherer *gatherer = context;
     gatherer->has_pause_events = true;
     distribution_add(&gatherer->figures->pauses, event->end_ns - event->start_ns);
 }
@@ -130,17 +131,17 @@ static void add_phase(struct tally *tally, const struct jfr_event *event)
 
 static void on_phase(void *context, const struct jfr_event *event)
 {
-    add_phase(&((struct gatherer *)context)->figures->phases, event);
+    add_phase(&((struct figures_gatherer *)context)->figures->phases, event);
 }
 
 static void on_concurrent_phase(void *context, const struct jfr_event *event)
 {
-    add_phase(&((struct gatherer *)context)->figures->concurrent_phases, event);
+    add_phase(&((struct figures_gatherer *)context)->figures->concurrent_phases, event);
 }
 
 static void on_out_of_memory(void *context, const struct jfr_event *event)
 {
-    struct figures *figures = ((struct gatherer *)context)->figures;
+    struct figures *figures = ((struct figures_gatherer *)context)->figures;
     figures->out_of_memory_count++;
     /* A request for a negative size is one for more than half the address space. */
     int64_t bytes = jfr_integer(jfr_field(event->fields, "size"));
@@ -149,7 +150,7 @@ static void on_out_of_memory(void *context, const struct jfr_event *event)
 
 static void on_fragmentation(void *context, const struct jfr_event *event)
 {
-    struct figures *figures = ((struct gatherer *)context)->figures;
+    struct figures *figures = ((struct figures_gatherer *)context)->figures;
     /* Just before a cycle, what is left is what could not be used, however healthy the heap. */
     if (name_is(name_of(jfr_field(event->fields, "when")), "Before GC"))
         return;
@@ -159,7 +160,7 @@ static void on_fragmentation(void *context, const struct jfr_event *event)
 
 static void on_run_end(void *context)
 {
-    struct gatherer *gatherer = context;
+    struct figures_gatherer *gatherer = context;
     struct figures *figures = gatherer->figures;
     const struct recorded_run *run = gatherer->run;
     if (run->number == 1)
@@ -178,7 +179,7 @@ static void on_run_end(void *context)
     gatherer->axis_end_ns = on_axis(gatherer, run->end_ns);
 }
 
-struct figures *figures_gather(const char *path)
+struct figures_gatherer *figures_listen(struct recording *recording)
 {
     static const struct event_handler handlers[] = {
         {"jdk.GCPhasePause", on_pause},
@@ -188,21 +189,36 @@ struct figures *figures_gather(const char *path)
         {"lucidgc.FragmentationEstimate", on_fragmentation},
         {0},
     };
-    struct recording *recording = recording_open(path);
     struct figures *figures = allocated(1, sizeof *figures);
     figures->peak_used_bytes = figures->peak_total_bytes = figures->total_bytes = JFR_ABSENT;
     figures->maximum_bytes = figures->free_bytes = figures->unusable_free_bytes = JFR_ABSENT;
-    struct gatherer gatherer = {
-        .figures = figures, .run = recording_run(recording), .previous_end_ns = JFR_ABSENT};
-    struct cycles *cycles = cycles_listen(recording, on_cycle, &gatherer);
-    recording_listen(recording, handlers, on_run_end, &gatherer);
-    recording_read(recording);
-    cycles_finish(cycles);
+    struct figures_gatherer *gatherer = allocated(1, sizeof *gatherer);
+    gatherer->figures = figures;
+    gatherer->run = recording_run(recording);
+    gatherer->previous_end_ns = JFR_ABSENT;
+    gatherer->cycles = cycles_listen(recording, on_cycle, gatherer);
+    recording_listen(recording, handlers, on_run_end, gatherer);
+    return gatherer;
+}
+
+struct figures *figures_finish(struct figures_gatherer *gatherer)
+{
+    struct figures *figures = gatherer->figures;
+    cycles_finish(gatherer->cycles);
+    free(gatherer);
     tally_sort(&figures->collectors);
     tally_sort(&figures->causes);
     tally_sort(&figures->phases);
     tally_sort(&figures->concurrent_phases);
     return figures;
+}
+
+struct figures *figures_gather(const char *path)
+{
+    struct recording *recording = recording_open(path);
+    struct figures_gatherer *gatherer = figures_listen(recording);
+    recording_read(recording);
+    return figures_finish(gatherer);
 }
 
 void figures_free(struct figures *figures)

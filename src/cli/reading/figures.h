@@ -40,6 +40,9 @@ struct figures {
 
 /* Ends the process if the recording cannot be read. */
 struct figures *figures_gather(const char *path);
+/* The same in two steps, before and after recording_read, for a pass that has other listeners. */
+struct figures_gatherer *figures_listen(struct recording *recording);
+struct figures *figures_finish(struct figures_gatherer *gatherer);
 void figures_free(struct figures *figures);
 
 /* Of the duration, between 0 and 1. NaN for a recording that has no duration. */

@@ -114,7 +114,7 @@ static void add_advice(void *list, const char *topic, const char *text)
     json_set(advice, "text", json_text(text));
 }
 
-void summary_print_json(struct figures *figures)
+struct json_object *summary_json(struct figures *figures)
 {
     struct json_object *summary = json_new_object();
     json_set(summary, "runs", json_unsigned(figures->last_run.number));
@@ -134,6 +134,11 @@ void summary_print_json(struct figures *figures)
     json_set(summary, "concurrent_phases", table_of(&figures->concurrent_phases));
     json_set(summary, "out_of_memory", json_unsigned(figures->out_of_memory_count));
     advice_for(figures, add_advice, json_set(summary, "advice", json_new_array()));
-    json_print(stdout, summary, JSON_INDENTED);
+    return summary;
+}
+
+void summary_print_json(struct figures *figures)
+{
+    json_print(stdout, summary_json(figures), JSON_INDENTED);
     putchar('\n');
 }

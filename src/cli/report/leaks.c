@@ -1,0 +1,168 @@
+#include "cli/report/leaks.h"
+
+#include "cli/command.h"
+#include "cli/reading/quantities.h"
+#include "cli/report/findings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Fewer cannot tell growth from a program's start. */
+    FEWEST_CENSUSES = 4,
+    /* Less is what a runtime gathers as it warms up. */
+    LEAST_GROWTH_BYTES = 512 * 1024,
+    /* Growth of less than this share of the live heap is mentioned, but not called a leak. */
+    LEAST_GROWTH_PERCENT = 2,
+    /* A container, its links and their payload. */
+    MOST_LEAKS = 3,
+    /* Sites come largest first, so the function that leads has one among the first so many. */
+    MOST_SITES_TRIED = 32,
+};
+
+static const struct census *peak_of(const struct types *types, const struct type *type)
+{
+    const struct census *peak = types_first(types);
+    for (const struct census *each = peak; each <= types_last(types); each++)
+        if (census_amount(each, type->index).bytes >= census_amount(peak, type->index).bytes)
+            peak = each;
+    return peak;
+}
+
+static bool is_leak(const struct types *types, const struct type *type)
+{
+    return type && types->census_count >= FEWEST_CENSUSES && type->growth.bytes >= LEAST_GROWTH_BYTES &&
+           type->growth.bytes >= peak_of(types, type)->total.bytes / 100 * LEAST_GROWTH_PERCENT;
+}
+
+static const struct frame *allocating_frame(const struct allocation_site *site)
+{
+    return &site->stack->frames[stack_allocating_frame(site->stack)];
+}
+
+static bool is_of_type(const struct allocation_site *site, const char *type)
+{
+    return site->type == type && site->stack->count > 0;
+}
+
+/* Of the sites of the type that have the function of `frame`, or of all if that is NULL. Before JDK 21 a JVM
+ * gives no sizes. */
+static double live_weight(const struct sites *sites, const char *type, const struct frame *frame)
+{
+    double weight = 0;
+    for (const struct allocation_site *site = sites->all; site < sites->all + sites->count; site++)
+        if (is_of_type(site, type) && (!frame || (allocating_frame(site)->function == frame->function &&
+                                                  allocating_frame(site)->module == frame->module)))
+            weight += (double)(sites->live.bytes ? site->live.bytes : site->live.objects);
+    return weight;
+}
+
+static void describe_site(const struct allocation_site *site, double share, struct json_object *finding)
+{
+    size_t index = stack_allocating_frame(site->stack);
+    const struct frame *frame = allocating_frame(site);
+    char *function = stack_function_name(site->stack, index);
+    char *place = frame->file && frame->line
+                      ? formatted(" at %s:%" PRId64, spoken(basename(frame->file)).text, frame->line)
+                      : formatted("%s", "");
+    char *caller = stack_function_name(site->stack, index + 1);
+    bool has_named_caller = index + 1 < site->stack->count && strncmp(frame[1].function, "0x", 2) != 0;
+    char *origin =
+        has_named_caller ? formatted(", called from " NAME("%s"), spoken(caller).text) : formatted("%s", "");
+    finding_say(finding, "By the samples, %.0f%% of it was allocated by " NAME("%s") "%s%s.", 100 * share,
+                spoken(function).text, place, origin);
+    free(function);
+    free(place);
+    free(caller);
+    free(origin);
+}
+
+static void name_allocator(const struct sites *sites, const char *type, struct json_object *finding)
+{
+    const struct allocation_site *best = NULL;
+    double best_weight = 0;
+    for (size_t index = 0, tried = 0; index < sites->count && tried < MOST_SITES_TRIED; index++) {
+        const struct allocation_site *site = &sites->all[index];
+        if (!is_of_type(site, type))
+            continue;
+        tried++;
+        double weight = live_weight(sites, type, allocating_frame(site));
+        if (weight > best_weight) {
+            best = site;
+            best_weight = weight;
+        }
+    }
+    if (best)
+        describe_site(best, best_weight / live_weight(sites, type, NULL), finding);
+}
+
+static void describe_leak(const struct types *types, const struct type *type, const struct sites *sites,
+                          struct keepers *keepers, struct json_object *finding)
+{
+    const struct census *peak = peak_of(types, type);
+    int64_t peak_bytes = census_amount(peak, type->index).bytes;
+    finding_say(
+        finding,
+        "The type " NAME("%s") " keeps growing: from %s to %s in %s, which is %.0f%% of the live heap.",
+        spoken(type->name).text, readable_size((double)type->first.bytes).text,
+        readable_size((double)peak_bytes).text,
+        readable_time((double)(peak->time_ns - types_first(types)->time_ns)).text,
+        100 * (double)peak_bytes / (double)peak->total.bytes);
+    if (type->last.bytes < peak_bytes / 2) {
+        finding_say(finding,
+                    "By the last census only %s was left. To learn who held it, take a dump while it grows.",
+                    readable_size((double)type->last.bytes).text);
+        return;
+    }
+    name_allocator(sites, type->name, finding);
+    if (keepers)
+        keepers_explain(keepers, type->name, type->last.bytes, finding);
+}
+
+static void describe_largest(const struct types *types, struct json_object *finding)
+{
+    const struct type **ranked = types_ranked(types, ORDER_SIZE);
+    if (ranked[0])
+        finding_say(finding, "Of %s live in the last census, the largest type is " NAME("%s") ", with %s.",
+                    readable_size((double)types_last(types)->total.bytes).text, spoken(ranked[0]->name).text,
+                    readable_size((double)ranked[0]->last.bytes).text);
+    free(ranked);
+}
+
+static void describe_no_leak(const struct types *types, const struct type *fastest, bool is_heap_growing,
+                             struct json_object *findings)
+{
+    bool can_tell = types->census_count >= FEWEST_CENSUSES;
+    struct json_object *finding = findings_add(findings, can_tell && !is_heap_growing ? "healthy" : "note");
+    if (!can_tell)
+        finding_say(finding,
+                    "With only %" PRIu64
+                    " census%s it is too early to tell a leak. Run the program for longer%s.",
+                    types->census_count, types->census_count == 1 ? "" : "es",
+                    types->run.runtime == RUNTIME_LUCIDGC ? ", or add --census-interval 1s" : "");
+    else if (is_heap_growing)
+        finding_say(finding, "The live heap grows, but no single type accounts for much of that.");
+    else if (fastest && fastest->growth.bytes > 0)
+        finding_say(finding,
+                    "No leak shows in %" PRIu64
+                    " censuses. The most that a type grew steadily is %s, for " NAME("%s") ".",
+                    types->census_count, readable_size((double)fastest->growth.bytes).text,
+                    spoken(fastest->name).text);
+    else
+        finding_say(finding, "No leak shows in %" PRIu64 " censuses: no type keeps growing.",
+                    types->census_count);
+    describe_largest(types, finding);
+}
+
+void leaks_find(const struct types *types, const struct sites *sites, struct keepers *keepers,
+                bool is_heap_growing, struct json_object *findings)
+{
+    const struct type **ranked = types_ranked(types, ORDER_GROWTH);
+    size_t count = 0;
+    for (; count < MOST_LEAKS && is_leak(types, ranked[count]); count++)
+        describe_leak(types, ranked[count], sites, keepers, findings_add(findings, "leak"));
+    if (count == 0)
+        describe_no_leak(types, ranked[0], is_heap_growing, findings);
+    free(ranked);
+}
