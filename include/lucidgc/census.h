@@ -13,7 +13,8 @@ enum {
     LGC_CENSUS_REFERENCES = 1
 };
 
-/* Runs a global collection that takes one, whatever the options say. A hook cannot call it. */
+/* Runs a global collection that takes one, whatever the options say; under nogc it walks from the roots and
+ * frees nothing. A hook cannot call it. */
 LGC_API bool lgc_take_census(unsigned flags, lgc_error *error);
 
 /* Types of one name count as one. Names stay valid until the process ends. */

@@ -28,8 +28,8 @@ typedef enum lgc_event_kind {
     LGC_EVENT_TYPE_UNLOADED = 12,       /* cycle, type, name, data */
     LGC_EVENT_LOADER_UNLOADED = 13,     /* cycle, name, data; after its types */
     LGC_EVENT_REINITIALIZED = 14,       /* by lgc_restore */
-    LGC_EVENT_CENSUS = 15,              /* cycle, bytes; lgc_get_census has the rest */
-    LGC_EVENT_CENSUS_ALERT = 16,        /* cycle, alert, name and bytes of the type */
+    LGC_EVENT_CENSUS = 15,              /* cycle (but for nogc), bytes; lgc_get_census has the rest */
+    LGC_EVENT_CENSUS_ALERT = 16,        /* cycle (the same), alert, name and bytes of the type */
 } lgc_event_kind;
 
 /* With the option that says when. */

@@ -3,14 +3,22 @@
 #include "api/management.h"
 #include "api/recorder.h"
 #include "observe/census.h"
+#include "observe/dump_graph.h"
 #include "observe/references.h"
 #include "trace/world.h"
+
+static bool survey(lgc_error *error)
+{
+    int fault = census_survey();
+    return !fault || refuse_call(error, "no census can be taken: %s", dump_error_text(fault));
+}
 
 bool census_take(unsigned flags, const char *reason, lgc_error *error)
 {
     uint64_t earlier_id = census_last()->totals.cycle_id;
     census_request(flags);
-    bool has_run = management_collect_now(CAUSE_CENSUS, reason, error);
+    bool has_run =
+        collector.policy->collect ? management_collect_now(CAUSE_CENSUS, reason, error) : survey(error);
     census_withdraw_request();
     return has_run && (census_last()->totals.cycle_id != earlier_id ||
                        refuse_call(error, "there was no memory to take a census in"));

@@ -46,7 +46,6 @@ static void add_all(struct snapshot *snapshot, unsigned flags)
     if (flags & LGC_CENSUS_REFERENCES)
         jfr_add_census(writer, &(struct event){.type = EVENT_TYPE_REFERENCES,
                                                .time_ns = totals->time_ns,
-                                               .cycle = &(struct cycle_record){.id = totals->cycle_id},
                                                .references = references_last()});
     if (!snapshots.listener.notify) {
         snapshots.listener.notify = on_event;

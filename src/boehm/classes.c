@@ -16,7 +16,7 @@ enum {
 struct naming naming;
 
 static struct {
-    uint64_t reviewed_cycle;
+    uint64_t reviewed_stop;
     object_class (*plain)[SIZE_NAMES];
 } classes;
 
@@ -30,11 +30,11 @@ static void note_constants(const char *module, const char *start, const char *en
 
 void classes_review(void)
 {
-    if (collector.busy && classes.reviewed_cycle == collector.last_cycle_id)
+    if (world.stop_depth && classes.reviewed_stop == world.stop_count)
         return;
-    if (classes.reviewed_cycle != collector.last_cycle_id)
+    if (classes.reviewed_stop != world.stop_count)
         guile_forget_structs();
-    classes.reviewed_cycle = collector.last_cycle_id;
+    classes.reviewed_stop = world.stop_count;
     uint64_t changes = os_module_changes();
     if (changes == naming.module_changes)
         return;
@@ -93,10 +93,30 @@ object_class class_of_cell(const void *cell, const struct span *span)
     return class_by_word(naming.has_guile || naming.has_cxx ? *(const uintptr_t *)cell : 0, span);
 }
 
+struct question {
+    const void *object;
+    object_class class;
+};
+
+static void answer(void *context)
+{
+    struct question *question = context;
+    atomic_store_explicit(&collector.awaits_loader, false, memory_order_relaxed);
+    classes_review();
+    question->class = class_of_cell(question->object, span_of(question->object));
+}
+
+/* A library must not be unloaded while its tables are read. With the world stopped, none can be. */
 static object_class class_of_object(const void *object)
 {
-    classes_review();
-    return class_of_cell(object, span_of(object));
+    struct question question = {object, CLASS_OTHER};
+    if (world.stop_depth) {
+        answer(&question);
+    } else {
+        atomic_store(&collector.awaits_loader, true);
+        os_with_modules_frozen(answer, &question);
+    }
+    return question.class;
 }
 
 void classes_start(void)

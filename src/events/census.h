@@ -12,12 +12,14 @@ struct census_record {
 };
 
 struct alert_record {
+    uint64_t census_id;
     lgc_alert kind;
     const lgc_census_entry *entry;
     size_t heap_bytes;
 };
 
 struct references_record {
+    uint64_t census_id;
     const lgc_type_reference *entries;
     size_t count;
 };

@@ -15,7 +15,7 @@ static void add_alert(struct jfr_writer *writer, const struct event *event)
 {
     const lgc_census_entry *entry = event->alert.entry;
     size_t start = jfr_begin_record(&writer->events, JFR_CENSUS_ALERT);
-    JFR_ADD(&writer->events, event->time_ns, event->cycle->id, jfr_class_key(writer, entry->name));
+    JFR_ADD(&writer->events, event->time_ns, event->alert.census_id, jfr_class_key(writer, entry->name));
     jfr_add_text(&writer->events, event->alert.kind == LGC_ALERT_SHARE ? "share" : "growth", SIZE_MAX);
     JFR_ADD(&writer->events, entry->bytes);
     jfr_add_fraction(&writer->events, entry->bytes, event->alert.heap_bytes);
@@ -27,7 +27,7 @@ static void add_references(struct jfr_writer *writer, const struct event *event)
 {
     const lgc_type_reference *end = event->references.entries + event->references.count;
     for (const lgc_type_reference *each = event->references.entries; each < end; each++)
-        JFR_EVENT(writer, JFR_TYPE_REFERENCE, event->time_ns, event->cycle->id,
+        JFR_EVENT(writer, JFR_TYPE_REFERENCE, event->time_ns, event->references.census_id,
                   jfr_class_key(writer, each->from), jfr_class_key(writer, each->to), each->count);
 }
 

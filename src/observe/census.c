@@ -1,9 +1,14 @@
 #include "observe/census.h"
 
 #include "heap/heap.h"
+#include "observe/reachable.h"
 #include "observe/references.h"
 #include "os/buffer.h"
+#include "os/memory.h"
+#include "policy/collector.h"
 #include "trace/census.h"
+
+#include <errno.h>
 
 /* With a timer, the clock is read after so much allocation. */
 #define TIMER_STEP_BYTES (64 * KIB)
@@ -70,16 +75,39 @@ static void stop_counting(void)
     census.is_counting = false;
 }
 
-static void count(const struct cycle_record *cycle)
+static void clear_tallies(void)
 {
     for (struct class_tally *each = tallies(); each < tallies() + census.tally_count; each++)
         each->objects = each->bytes = 0;
     census.has_failed = false;
+}
+
+static bool wants_references(void)
+{
+    return census.options->census_references ||
+           (census.is_requested && census.requested_flags & LGC_CENSUS_REFERENCES);
+}
+
+static void count_marked(void)
+{
+    clear_tallies();
     census.has_counted = census_taker->finish(add) && !census.has_failed;
     stop_counting();
-    bool wants_references = census.options->census_references ||
-                            (census.is_requested && census.requested_flags & LGC_CENSUS_REFERENCES);
-    census.has_references = census.has_counted && wants_references && references_count(cycle);
+    census.has_references = census.has_counted && wants_references() && references_count();
+}
+
+static void add_object(const char *object, void *unused)
+{
+    (void)unused;
+    add(class_of(object), 1, graph_door.object_bytes(object));
+}
+
+static void count_surveyed(struct survey *survey)
+{
+    clear_tallies();
+    index_visit(&survey->index, add_object, NULL);
+    census.has_counted = !census.has_failed;
+    census.has_references = census.has_counted && wants_references() && references_count_surveyed(survey);
 }
 
 /* Shell's method, since qsort may call malloc. */
@@ -106,14 +134,14 @@ static lgc_census_entry entry_of(object_class class, bool is_first)
                               tally->growing_censuses};
 }
 
-static bool make_result(const struct event *event)
+static bool make_result(uint64_t time_ns)
 {
     bool is_first = !census_last()->totals.cycle_id;
     struct result *result = &census.results[!census.newest];
     if (!buffer_reserve(&result->entries, census.tally_count * sizeof(lgc_census_entry)))
         return false;
     lgc_census_entry *entries = result->entries.data;
-    struct census_record record = {{event->cycle->id, event->time_ns, 0, 0}, entries, 0};
+    struct census_record record = {{collector.last_cycle_id, time_ns, 0, 0}, entries, 0};
     for (object_class class = 0; class < census.tally_count; class ++) {
         entries[record.count] = entry_of(class, is_first);
         record.totals.objects += entries[record.count].objects;
@@ -126,41 +154,44 @@ static bool make_result(const struct event *event)
     return true;
 }
 
-static void alert(const struct cycle_record *cycle, lgc_alert kind, object_class class)
+static void alert(const struct cycle_record *cycle, size_t heap_bytes, lgc_alert kind, object_class class)
 {
     const lgc_census_entry *entry = census_last()->entries;
     while (entry->name != class_name(class))
         entry++;
-    events_emit((struct event){
-        .type = EVENT_CENSUS_ALERT, .cycle = cycle, .alert = {kind, entry, cycle->after.capacity_bytes}});
+    events_emit((struct event){.type = EVENT_CENSUS_ALERT,
+                               .cycle = cycle,
+                               .alert = {census_last()->totals.cycle_id, kind, entry, heap_bytes}});
 }
 
 /* Each is raised once, and again only after it has ceased to hold. */
 static void raise_alerts(const struct cycle_record *cycle)
 {
+    size_t heap_bytes = cycle ? cycle->after.capacity_bytes : heap_summary().capacity_bytes;
     unsigned share = census.options->alert_share ?: DEFAULT_ALERT_SHARE;
     for (object_class class = 0; class < census.tally_count; class ++) {
         struct class_tally *tally = &tallies()[class];
         bool was_over = tally->is_over_share;
-        tally->is_over_share = tally->bytes * 100 > cycle->after.capacity_bytes * share;
+        tally->is_over_share = tally->bytes * 100 > heap_bytes * share;
         if (tally->is_over_share && !was_over)
-            alert(cycle, LGC_ALERT_SHARE, class);
+            alert(cycle, heap_bytes, LGC_ALERT_SHARE, class);
         if (tally->growing_censuses == (census.options->alert_growth ?: DEFAULT_ALERT_GROWTH))
-            alert(cycle, LGC_ALERT_GROWTH, class);
+            alert(cycle, heap_bytes, LGC_ALERT_GROWTH, class);
     }
 }
 
-static void report(const struct event *event)
+/* `cycle` is NULL after a survey. */
+static void report(const struct cycle_record *cycle, uint64_t time_ns)
 {
     census.has_counted = false;
-    if (!make_result(event))
+    if (!make_result(time_ns))
         return;
-    census.last_ns = event->time_ns;
-    events_emit((struct event){.type = EVENT_CENSUS, .cycle = event->cycle, .census = census_last()});
+    census.last_ns = time_ns;
+    events_emit((struct event){.type = EVENT_CENSUS, .cycle = cycle, .census = census_last()});
     if (census.has_references)
-        events_emit((struct event){
-            .type = EVENT_TYPE_REFERENCES, .cycle = event->cycle, .references = references_last()});
-    raise_alerts(event->cycle);
+        events_emit(
+            (struct event){.type = EVENT_TYPE_REFERENCES, .cycle = cycle, .references = references_last()});
+    raise_alerts(cycle);
 }
 
 static void keep_timer_running(void)
@@ -178,11 +209,11 @@ static void on_event(const struct event *event)
         census.is_counting = true;
         census_taker->begin();
     } else if (event->type == EVENT_MARKED && census.is_counting) {
-        count(event->cycle);
+        count_marked();
     } else if (event->type == EVENT_PAUSE_END) {
         stop_counting();
     } else if (event->type == EVENT_PHASE_END && event->phase == PHASE_RECLAIM && census.has_counted) {
-        report(event);
+        report(event->cycle, event->time_ns);
     }
 }
 
@@ -212,6 +243,19 @@ void census_request(unsigned flags)
 void census_withdraw_request(void)
 {
     census.is_requested = false;
+}
+
+int census_survey(void)
+{
+    struct survey *survey = os_map(sizeof *survey);
+    if (!survey)
+        return ENOMEM;
+    collector.last_cycle_id++;
+    int error = reachable_inspect(survey, false, count_surveyed);
+    os_unmap(survey, sizeof *survey);
+    if (census.has_counted)
+        report(NULL, events_now_ns());
+    return error;
 }
 
 bool census_is_overdue(void)

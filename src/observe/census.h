@@ -12,6 +12,9 @@ void census_review(const struct options *options);
 void census_request(unsigned flags);
 void census_withdraw_request(void);
 
+/* For a policy without cycles: takes one by a walk from the roots. Returns as reachable_inspect does. */
+int census_survey(void);
+
 /* When the doorbell has rung: whether the timer wants one now. */
 bool census_is_overdue(void);
 

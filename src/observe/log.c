@@ -67,7 +67,7 @@ static int write_alert(int descriptor, const struct event *event)
                     "[lucidgc %d] alert=%s cycle=%" PRIu64 " size=%" PRIu64 "K objects=%" PRIu64
                     " share=%" PRIu64 "%% growing=%u name=\"%s\"\n",
                     os_process_id(), event->alert.kind == LGC_ALERT_SHARE ? "share" : "growth",
-                    event->cycle->id, entry->bytes / KIB, entry->objects,
+                    event->alert.census_id, entry->bytes / KIB, entry->objects,
                     entry->bytes * 100 / max_size(event->alert.heap_bytes, 1), entry->growing_censuses, name);
 }
 

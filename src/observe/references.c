@@ -1,6 +1,7 @@
 #include "observe/references.h"
 
 #include "os/memory.h"
+#include "policy/collector.h"
 #include "trace/address_map.h"
 #include "trace/classes.h"
 #include "trace/graph_survey.h"
@@ -23,6 +24,7 @@ struct counter {
 };
 
 static struct {
+    uint64_t census_id;
     struct buffer entries;
     size_t count;
 } last;
@@ -94,6 +96,7 @@ static bool keep(const struct address_map *pairs)
     if (!buffer_reserve(&last.entries, pairs->count * sizeof(lgc_type_reference)))
         return false;
     lgc_type_reference *entries = last.entries.data;
+    last.census_id = collector.last_cycle_id;
     last.count = pairs->count;
     for (size_t i = 0; i < last.count; i++) {
         const struct pair *pair = (const struct pair *)pairs->entries.data + i;
@@ -121,9 +124,8 @@ static bool count_all(const struct graph_index *index)
     return is_kept;
 }
 
-bool references_count(const struct cycle_record *cycle)
+bool references_count(void)
 {
-    (void)cycle;
     return count_all(NULL);
 }
 
@@ -135,5 +137,5 @@ bool references_count_surveyed(const struct survey *survey)
 
 struct references_record references_last(void)
 {
-    return (struct references_record){last.entries.data, last.count};
+    return (struct references_record){last.census_id, last.entries.data, last.count};
 }

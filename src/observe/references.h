@@ -4,7 +4,7 @@
 #include "events/events.h"
 
 /* In the pause of a global cycle, on EVENT_MARKED. False if memory has run out. */
-bool references_count(const struct cycle_record *cycle);
+bool references_count(void);
 
 struct survey;
 

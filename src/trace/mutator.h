@@ -55,6 +55,7 @@ struct world {
     bool cooperative; /* threads stop only where they poll, and the signal is 0 */
     int stop_signal;
     unsigned stop_depth;
+    uint64_t stop_count;
     /* For a door whose threads have more state, which follows the struct mutator. */
     size_t mutator_bytes;
     void (*abandon_stacks)(struct mutator *mutator); /* before it waits to be detached */

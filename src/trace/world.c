@@ -135,6 +135,7 @@ void world_stop(void)
 {
     if (world.stop_depth++)
         return;
+    world.stop_count++;
     FOR_EACH_MUTATOR (mutator)
         if (mutator != current_mutator)
             request_stop(mutator);

@@ -56,7 +56,7 @@ TEST_UNDER(GENCON, a_scavenge_takes_none)
     assert_int_equal(last_census_id(), 0);
 }
 
-TEST_UNDER(ANY_POLICY, a_request_has_its_own_cause_and_ignores_explicit_gc)
+TEST_UNDER(COLLECTING, a_request_has_its_own_cause_and_ignores_explicit_gc)
 {
     lgc_error error;
     lgc_cycle cycle;
@@ -68,7 +68,7 @@ TEST_UNDER(ANY_POLICY, a_request_has_its_own_cause_and_ignores_explicit_gc)
     assert_refused(lgc_take_census(2, &error), error, "unknown");
 }
 
-TEST_UNDER(COLLECTING, the_timer_takes_one_when_the_program_next_allocates)
+TEST_UNDER(ANY_POLICY, the_timer_takes_one_when_the_program_next_allocates)
 {
     start_with_types("census-interval=20 ms,control=off,initial-heap=64m");
     for (int round = 0; round < 3; round++) {
@@ -96,7 +96,7 @@ static struct alerts {
 static void note_event(const lgc_event *event, void *wanted)
 {
     if (event->kind == LGC_EVENT_CENSUS) {
-        alerts.censuses += event->cycle->id == last_census_id();
+        alerts.censuses += under(NOGC) ? !event->cycle : event->cycle->id == last_census_id();
         alerts.hook_was_refused = !lgc_take_census(0, &(lgc_error){0});
     } else if (event->alert == (lgc_alert)(uintptr_t)wanted) {
         alerts.count++;
