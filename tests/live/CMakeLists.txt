@@ -1,4 +1,4 @@
-# ps, stat, ctl and metrics, against running programs.
+# ps, stat, ctl, top and metrics, against running programs.
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
@@ -11,7 +11,7 @@ add_executable(live_impostor impostor.c)
 target_include_directories(live_impostor PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 set(environment BUILD_DIRECTORY=${PROJECT_BINARY_DIR} PROGRAM_DIRECTORY=$<TARGET_FILE_DIR:live_impostor>)
-foreach(topic figures stat control lifetime server impostors isolation promtool)
+foreach(topic figures stat control census lifetime server impostors isolation promtool)
     add_test(NAME live.${topic} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_live_${topic}.py -v)
     set_tests_properties(live.${topic} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endforeach()

@@ -16,8 +16,12 @@ void door_start(void)
 
 void door_allocate(size_t bytes)
 {
-    for (size_t count = 0; count < bytes / OBJECT_BYTES; count++)
-        survivors[count % SURVIVORS] = GC_MALLOC(OBJECT_BYTES - 1);
+    for (size_t count = 0; count < bytes / OBJECT_BYTES; count++) {
+        void **object = GC_MALLOC(OBJECT_BYTES - 1);
+        /* So that there are references to count. */
+        *object = object;
+        survivors[count % SURVIVORS] = object;
+    }
 }
 
 void door_collect(void)

@@ -3,6 +3,7 @@
 #include "formats/live_page.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,30 @@ static void serve_slowly(struct live_command *command)
     atomic_store(&command->state, LIVE_DONE);
 }
 
+static int offered_descriptor(void)
+{
+    int ends[2];
+    if (is("offers a pipe"))
+        return pipe(ends) == 0 ? ends[0] : -1;
+    int descriptor = memfd_create("offer", 0);
+    if (is("offers nothing"))
+        return descriptor + 1;
+    return ftruncate(descriptor, is("offers holes") ? (off_t)1 << 40 : 100) == 0 ? descriptor : -1;
+}
+
+/* Answers every request for a census with something else. */
+static void serve_offers(struct live_page *page)
+{
+    int descriptor = offered_descriptor();
+    while (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 1) <= 0)
+        for (struct live_command *each = page->commands; each < page->commands + LIVE_COMMAND_SLOTS; each++)
+            if (atomic_load(&each->state) == LIVE_QUEUED) {
+                snprintf(each->reply, sizeof each->reply, "%s%d holds it",
+                         is("offers a path") ? "../fd/" : "", descriptor);
+                atomic_store(&each->state, LIVE_DONE);
+            }
+}
+
 int main(int count, char **arguments)
 {
     manner = arguments[count - 1];
@@ -71,6 +96,8 @@ int main(int count, char **arguments)
 
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("%d\n", getpid());
+    if (strstr(manner, "offers"))
+        serve_offers(page);
     if (is("slow")) {
         serve_slowly(&page->commands[0]);
         puts("done");

@@ -21,7 +21,7 @@ struct subject {
     const char *path;
     bool is_process;
     struct watch watch;
-    uint64_t patience_ns;
+    uint64_t patience_ns, interval_ns;
 };
 
 static bool names_process(const char *word)
@@ -69,13 +69,12 @@ static struct types *read_types(struct subject *subject, bool wants_references)
 
 static void show_types(struct subject *subject, struct view view, const struct flags *flags)
 {
-    uint64_t interval_ns = words_duration_ns("--interval", flags->interval, DEFAULT_INTERVAL_NS);
     struct types *types = read_types(subject, flags->references);
     bool lacks_growth = view.order == ORDER_GROWTH && types->census_count < 2;
     if (subject->is_process && (lacks_growth || flags->interval)) {
-        complain("taking a second census in %s", readable_time((double)interval_ns).text);
+        complain("taking a second census in %s", readable_time((double)subject->interval_ns).text);
         types_free(types);
-        sleep_for(interval_ns);
+        sleep_for(subject->interval_ns);
         types = read_types(subject, flags->references);
     } else if (lacks_growth) {
         complain("warning: growth needs two censuses, and there is one, so the order is by size; record with "
@@ -115,9 +114,12 @@ static int top(char **arguments)
         fail(STATUS_USAGE, "no recording or process ID given; try \"lucidgc top %s\"", top_command.synopsis);
     words_refuse_extra(&top_command, arguments[1]);
     struct view view = view_read(flags.order, flags.limit, flags.json);
-    struct subject subject = {.path = arguments[0],
-                              .is_process = names_process(arguments[0]),
-                              .patience_ns = words_duration_ns("--wait", flags.wait, DEFAULT_PATIENCE_NS)};
+    struct subject subject = {
+        .path = arguments[0],
+        .is_process = names_process(arguments[0]),
+        .patience_ns = words_duration_ns("--wait", flags.wait, DEFAULT_PATIENCE_NS),
+        .interval_ns = words_duration_ns("--interval", flags.interval, DEFAULT_INTERVAL_NS),
+    };
     refuse_misfits(&flags, view, subject.is_process);
     if (subject.is_process)
         watch_begin(&subject.watch, watch_read_process_id(subject.path));
