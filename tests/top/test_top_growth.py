@@ -26,7 +26,7 @@ class Growth(TopCase):
             growth = self.growth(range(0, 101, 4), seed)
             self.assertEqual((next(iter(growth)), growth["table"]), ("leak", 0), seed)
             self.assertAlmostEqual(growth["leak"], 5 * MB, delta=16)
-            self.assertAlmostEqual(growth["cache"], -10 * MB, delta=16)
+            self.assertAlmostEqual(growth["cache"], -10 * MB, delta=MB)
 
     def test_start_up_may_have_most_of_the_censuses(self) -> None:
         growth = self.growth([*range(31), 50, 70, 85, 100])

@@ -16,7 +16,7 @@ struct types_reading {
     uint32_t *places; /* by the number of a label: its type's index plus one, or 0 */
     size_t place_count;
     size_t type_capacity;
-    /* The events of one time and cycle, while more of them may come. */
+    /* The events of one cycle, while more of them may come. */
     struct census pending;
     int64_t pending_event_count;
     int pending_tag;
@@ -100,13 +100,15 @@ static void follow_batch(struct types *types, const struct jfr_event *event)
 {
     struct types_reading *reading = types->reading;
     int64_t gc_id = bounded_sum(0, event_amount(event->fields, "gcId"));
-    if (reading->pending_event_count &&
-        (gc_id != reading->pending.gc_id || event->start_ns != reading->pending.time_ns))
+    /* JDK 17 gives each event of a census a time of its own. */
+    bool is_later = reading->run->runtime == RUNTIME_LUCIDGC && event->start_ns != reading->pending.time_ns;
+    if (reading->pending_event_count && (gc_id != reading->pending.gc_id || is_later))
         end_unmarked(types, true);
-    if (!reading->pending_event_count)
+    if (!reading->pending_event_count) {
         reading->pending_tag = event->tag;
-    reading->pending.gc_id = gc_id;
-    reading->pending.time_ns = event->start_ns;
+        reading->pending.gc_id = gc_id;
+        reading->pending.time_ns = event->start_ns;
+    }
     reading->may_be_cut_off = reading->run->is_cut_off;
 }
 
