@@ -33,6 +33,13 @@ class Census(LiveCase):
         (row,) = self.top(subject, "--by=growth")["types"]
         self.assertEqual((row["growth_bytes"], subject.cycles()), (row["bytes"], before + 1))
 
+    def test_an_interval_passes_over_the_censuses_within_it(self) -> None:
+        subject = self.subject(options="control=thread,census=on")
+        client = self.launch(COMMAND, "top", subject.pid, *PATIENTLY, "--interval=300ms")
+        self.assertIn("second census", client.errors.readline())
+        subject.tell("allocate 1", "collect")
+        self.assertIn("since cycle 1,", client.finish()[1])
+
     def test_an_interrupt_ends_the_wait_for_the_second_census(self) -> None:
         subject = self.subject(options="control=thread")
         client = self.launch(COMMAND, "top", subject.pid, "--by=growth", *PATIENTLY, "--interval=1h")

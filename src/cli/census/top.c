@@ -73,9 +73,12 @@ static void show_types(struct subject *subject, struct view view, const struct f
     bool lacks_growth = view.order == ORDER_GROWTH && types->census_count < 2;
     if (subject->is_process && (lacks_growth || flags->interval)) {
         complain("taking a second census in %s", readable_time((double)subject->interval_ns).text);
-        types_free(types);
         sleep_for(subject->interval_ns);
+        /* The process may take others meanwhile, and would give us the one just before. */
+        struct types *earlier = types;
         types = read_types(subject, flags->references);
+        types_start_from(types, earlier);
+        types_free(earlier);
     } else if (lacks_growth) {
         complain("warning: growth needs two censuses, and there is one, so the order is by size; record with "
                  "--census-interval 1s");

@@ -157,6 +157,15 @@ static void on_reference(void *context, const struct jfr_event *event)
         references_add(&types->references, event, types->reading->run);
 }
 
+static void describe_types(struct types *types)
+{
+    for (struct type *type = types->all; type < types->all + types->count; type++) {
+        type->first = census_amount(types_first(types), type->index);
+        type->last = census_amount(types_last(types), type->index);
+        type->growth = trend_of(&types->history, type->index);
+    }
+}
+
 static void on_run_end(void *context)
 {
     struct types *types = context;
@@ -165,11 +174,7 @@ static void on_run_end(void *context)
         return;
     types->run = *types->reading->run;
     references_finish(&types->references);
-    for (struct type *type = types->all; type < types->all + types->count; type++) {
-        type->first = census_amount(types_first(types), type->index);
-        type->last = census_amount(types_last(types), type->index);
-        type->growth = trend_of(&types->history, type->index);
-    }
+    describe_types(types);
 }
 
 struct types *types_listen(struct recording *recording)
@@ -207,6 +212,28 @@ const struct census *types_first(const struct types *types)
 const struct census *types_last(const struct types *types)
 {
     return &types->history.censuses[types->history.count - 1];
+}
+
+void types_start_from(struct types *types, const struct types *earlier)
+{
+    struct census *first = &types->reading->pending, last = {0};
+    for (const struct type *type = earlier->all; type < earlier->all + earlier->count; type++) {
+        struct amount *amount = pending_amount(types, type->name);
+        if (amount)
+            *amount = type->last;
+    }
+    census_copy(&last, types_last(types));
+    first->gc_id = types_last(earlier)->gc_id;
+    first->time_ns =
+        types_last(earlier)->time_ns < last.time_ns ? types_last(earlier)->time_ns : last.time_ns;
+    first->total = types_last(earlier)->total;
+    history_clear(&types->history);
+    history_add(&types->history, first);
+    history_add(&types->history, &last);
+    types->census_count = types->history.count;
+    describe_types(types);
+    drop_pending(types->reading);
+    census_clear(&last);
 }
 
 static int descending(int64_t first, int64_t second)

@@ -52,6 +52,9 @@ void types_free(struct types *types);
 const struct census *types_first(const struct types *types);
 const struct census *types_last(const struct types *types);
 
+/* Replaces all censuses but the last with the last of an earlier recording of the same process. */
+void types_start_from(struct types *types, const struct types *earlier);
+
 /* The types that the last census has, or that grew, the most first and then NULL. The caller frees the list.
  */
 const struct type **types_ranked(const struct types *types, enum type_order order);
