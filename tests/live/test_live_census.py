@@ -63,8 +63,8 @@ class Census(LiveCase):
 
     def test_an_idle_process_is_left_alone(self) -> None:
         subject = self.subject()
-        for words in (("top", subject.pid), ("ctl", subject.pid, "census")):
-            self.assert_stops(FAILED, "control=thread", *words, "--wait=0")
+        for words in (f"top {subject.pid}", f"ctl {subject.pid} census"):
+            self.assert_stops(FAILED, "control=thread", *words.split(), "--wait=0")
         impostor = self.impostor("idle")
         self.assert_stops(FAILED, "no census was taken", "top", impostor.pid, "--wait=0")
         self.assertRegex(impostor.tell(""), "state=0$")
@@ -92,7 +92,8 @@ class Census(LiveCase):
         for subject in self.subjects("control=thread"):
             subject.tell("allocate 1")
             path = self.folder / f"here/{subject.pid}.heapsnapshot"
-            result = self.attempt(COMMAND, "ctl", subject.pid, "dump", path.name, *PATIENTLY, folder=path.parent)
+            result = self.attempt(COMMAND, "ctl", subject.pid, "dump", path.name, *PATIENTLY,
+                                  folder=path.parent)
             self.assertIn(str(path), result.stdout, result)
             self.assertGreater(json.loads(path.read_text())["snapshot"]["node_count"], 1)
 

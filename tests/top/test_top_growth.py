@@ -11,7 +11,7 @@ from top_case import Recorder, TopCase
 
 class Growth(TopCase):
     def growth(self, seconds: Sequence[float], seed: int = 0, endings: int = 0) -> dict[str, int]:
-        """Over 100 seconds 10 MB leak, beside 200 MB that are built in the first 30, and up to 30 of garbage."""
+        """In 100 seconds 10 MB leak, beside 200 MB built in the first 30, and up to 30 MB of garbage."""
         chance, recorder = random.Random(seed), Recorder()
         events = [event for gc_id, second in enumerate(seconds) for event in recorder.census(gc_id, {
             "leak": int(second * MB / 10), "table": int(min(second / 30, 1) * 200 * MB),

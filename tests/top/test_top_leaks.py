@@ -36,7 +36,8 @@ class Leaks(TopCase):
 
     def test_cxx(self) -> None:
         for optimization in ("-O0", "-O2"):
-            self.output(os.environ.get("CXX", "g++"), "-g", optimization, HERE / "leak.cc", "-o", "leak", "-lgc")
+            self.output(os.environ.get("CXX", "g++"), "-g", optimization, HERE / "leak.cc", "-o", "leak",
+                        "-lgc")
             path, leaked = self.record("./leak")
             self.assert_grows_most(path, "shop::Order")
             catalogue, leak, receipts = self.top(path, "--sites")["sites"][:3]

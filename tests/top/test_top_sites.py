@@ -36,7 +36,8 @@ class Sites(TopCase):
                     "gc::operator new(unsigned long)", "gc_allocator<std::pair<int, int> >::allocate(int)",
                     "void* GC_selective_alloc<GC_false_type>(unsigned long)", "xmalloc",
                     "Node*& std::vector<Node*, gc_allocator<Node*> >::emplace_back<Node*>(Node*&&)"]
-        others = ["std::string name_of<int>(std::vector<int>)", "(anonymous namespace)::make(gc_allocator<int>)",
+        others = ["std::string name_of<int>(std::vector<int>)",
+                  "(anonymous namespace)::make(gc_allocator<int>)",
                   "Tree<std::string>::operator[](int)", "do_GC_work", "shop::operator<(int)"]
         for name in others:
             recorder = Recorder()

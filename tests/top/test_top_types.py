@@ -3,6 +3,7 @@
 import itertools
 import json
 import unittest
+from collections.abc import Callable
 
 from command_case import COMMAND
 from jfr_builder import SECOND
@@ -30,7 +31,7 @@ class Ranking(TopCase):
         sizes = [{"a": 16 * step, "b": 32 * step, "c": 48 * step} for step in (1, 2, 3)]
         for is_own in (True, False):
             recorder = Recorder()
-            batch = recorder.census if is_own else recorder.counts
+            batch: Callable[..., list[bytes]] = recorder.census if is_own else recorder.counts
             events = [event for gc_id, each in enumerate(sizes, 1) for event in batch(gc_id, each)]
             data = recorder.own(events) if is_own else recorder.chunk(events)
             self.assertEqual(dict(self.column(data, "bytes")), sizes[2])
@@ -50,7 +51,8 @@ class Ranking(TopCase):
 
     def test_spells_only_a_jvms_classes_as_java_does(self) -> None:
         sizes = {"[[Ljava/lang/String;": 64, "[J": 48, "a/B$C": 32, "[": 16}
-        self.assertEqual(list(dict(self.column(self.recorder.chunk(self.recorder.counts(1, sizes)), "bytes"))),
+        java = self.recorder.chunk(self.recorder.counts(1, sizes))
+        self.assertEqual([name for name, _ in self.column(java, "bytes")],
                          ["java.lang.String[][]", "long[]", "a.B$C", "["])
         self.assertEqual(dict(self.column(self.recorder.own(self.recorder.census(1, sizes)), "bytes")), sizes)
 
@@ -108,7 +110,8 @@ class Ranking(TopCase):
         for line, message in (("top", "no recording or process"), ("top a b", "too many"),
                               ("top a --by age", "not an order"), ("top a --limit -1", "not a number"),
                               ("top a --sites --by growth", "is for types"), ("top 0", "not a process ID"),
-                              ("top a --interval 1", "only with a process"), ("top 1 --interval x", "duration"),
+                              ("top a --interval 1", "only with a process"),
+                              ("top 1 --interval x", "duration"),
                               ("diff", "no recording"), ("diff a b c", "too many"),
                               ("diff a --from x", "not the number of a cycle")):
             self.assert_stops(self.attempt(COMMAND, *line.split()), USAGE, message)
