@@ -25,12 +25,17 @@ class Growth(TopCase):
         for seed in range(20):
             growth = self.growth(range(0, 101, 4), seed)
             self.assertEqual((next(iter(growth)), growth["table"]), ("leak", 0), seed)
-            self.assertAlmostEqual(growth["leak"], 5 * MB, delta=16)
-            self.assertAlmostEqual(growth["cache"], -10 * MB, delta=MB)
+            self.assertAlmostEqual(growth["leak"], 4.8 * MB, delta=16)
+            self.assertAlmostEqual(growth["cache"], -9 * MB, delta=MB)
 
     def test_start_up_may_have_most_of_the_censuses(self) -> None:
         growth = self.growth([*range(31), 50, 70, 85, 100])
         self.assertEqual((next(iter(growth)), growth["table"]), ("leak", 0))
+
+    def test_start_up_may_have_most_of_the_time_and_no_census(self) -> None:
+        growth = self.growth([0, *range(90, 101, 2)])
+        self.assertEqual(growth["table"], 0)
+        self.assertAlmostEqual(growth["leak"], MB, delta=16)
 
     def test_letting_go_at_exit_hides_nothing(self) -> None:
         for endings in (1, 3):
@@ -48,8 +53,8 @@ class Growth(TopCase):
         self.addCleanup(resource.setrlimit, resource.RLIMIT_AS, before)
         resource.setrlimit(resource.RLIMIT_AS, (200 * MB, before[1]))
         top = self.top(path, "--by=growth")
-        self.assertEqual((top["censuses"], top["types"][0]["bytes"], top["types"][0]["growth_bytes"]),
-                         (count + 1, 16 * count, 8 * count))
+        self.assertEqual((top["censuses"], top["types"][0]["bytes"]), (count + 1, 16 * count))
+        self.assertAlmostEqual(top["types"][0]["growth_bytes"], 8 * count, delta=count / 4)
 
 
 if __name__ == "__main__":

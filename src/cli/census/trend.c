@@ -36,11 +36,14 @@ static size_t last_before_fall(struct curve curve, size_t last)
     return highest;
 }
 
+/* At a census, since a jump within a long gap would look like a steady rise. */
 static int64_t later_part_start_ns(const struct census *censuses, size_t last)
 {
     int64_t middle_ns = censuses[0].time_ns + (censuses[last].time_ns - censuses[0].time_ns) / 2;
-    int64_t latest_ns = censuses[last < FEWEST_CENSUSES ? 0 : last + 1 - FEWEST_CENSUSES].time_ns;
-    return middle_ns < latest_ns ? middle_ns : latest_ns;
+    size_t start = 0;
+    while (start + FEWEST_CENSUSES <= last && censuses[start].time_ns < middle_ns)
+        start++;
+    return censuses[start].time_ns;
 }
 
 static void interpolate(struct curve curve, size_t last, int64_t span_ns, double bytes[MOMENTS])

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define ACTIONS "gc, census, dump FILE, softmx SIZE, config, jfr start FILE or jfr stop"
+#define ACTIONS "gc, softmx SIZE, config, census, dump FILE, jfr start FILE or jfr stop"
 
 static bool is_word(const char *word, const char *name)
 {
