@@ -28,7 +28,8 @@ struct Request : Padded<192> {
 constexpr int products = 180000, orders = 160000, requests_per_order = 5, recent_count = 4096;
 
 Object *volatile catalogue, *volatile history, *volatile recent[recent_count];
-std::list<long, gc_allocator<long>> receipts;
+using Receipts = std::list<long, gc_allocator<long>>;
+Receipts &receipts = *new (GC) Receipts;
 
 __attribute__((noinline)) void load_catalogue()
 {
