@@ -61,6 +61,13 @@ class Ranking(TopCase):
         pairs = zip(self.recorder.counts(1, sizes, event="jdk.ObjectCount"), self.recorder.counts(1, sizes))
         self.assertEqual(dict(self.column(self.recorder.chunk(itertools.chain(*pairs)), "bytes")), sizes)
 
+    def test_puts_a_jvms_censuses_in_order(self) -> None:
+        data = self.recorder.chunk(event for gc_id in [600, *range(2, 600), 1]
+                                   for event in self.recorder.counts(gc_id, {"a": 16 * gc_id}))
+        diff = self.top(data, command="diff")
+        self.assertEqual((self.top(data)["censuses"], diff["from"]["bytes"], diff["to"]["bytes"]),
+                         (600, 16, 9600))
+
     def test_shows_the_last_references_and_alerts(self) -> None:
         recorder = self.recorder
         data = recorder.own([

@@ -27,3 +27,16 @@ void alerts_add(struct alerts *alerts, const struct jfr_event *event, const stru
     alerts->all[index] = alert;
     alerts->count += index == alerts->count;
 }
+
+static void on_alert(void *context, const struct jfr_event *event)
+{
+    struct alerts *alerts = context;
+    alerts_add(alerts, event, alerts->run);
+}
+
+void alerts_listen(struct recording *recording, struct alerts *alerts)
+{
+    static const struct event_handler handlers[] = {{"lucidgc.CensusAlert", on_alert}, {0}};
+    alerts->run = recording_run(recording);
+    recording_listen(recording, handlers, NULL, alerts);
+}

@@ -20,9 +20,12 @@ struct alert {
 
 /* All zero when empty. */
 struct alerts {
+    const struct recorded_run *run; /* for alerts_listen */
     size_t count;
     struct alert all[ALERTS_MOST];
 };
 
 /* Takes a lucidgc.CensusAlert. */
 void alerts_add(struct alerts *alerts, const struct jfr_event *event, const struct recorded_run *run);
+/* Takes those of all runs. */
+void alerts_listen(struct recording *recording, struct alerts *alerts);

@@ -47,27 +47,34 @@ static bool share_period(const struct history *history, size_t one, size_t other
            elapsed_ns(history, one) / history->period_ns == elapsed_ns(history, other) / history->period_ns;
 }
 
+static void exchange(struct history *history, size_t one, size_t other)
+{
+    struct census spare = history->censuses[one];
+    history->censuses[one] = history->censuses[other];
+    history->censuses[other] = spare;
+}
+
 static void thin_out(struct history *history)
 {
     history->period_ns = elapsed_ns(history, history->count - 1) / (HISTORY_MOST_CENSUSES / 2) + 1;
     size_t kept = 1;
-    for (size_t index = 1; index < history->count; index++) {
-        if (share_period(history, kept - 1, index))
-            continue;
-        struct census spare = history->censuses[kept];
-        history->censuses[kept++] = history->censuses[index];
-        history->censuses[index] = spare;
-    }
+    for (size_t index = 1; index < history->count; index++)
+        if (!share_period(history, kept - 1, index) || index == history->count - 1)
+            exchange(history, kept++, index);
     history->count = kept;
 }
 
 void history_add(struct history *history, const struct census *census)
 {
-    if (history->count > 1 && share_period(history, history->count - 2, history->count - 1))
+    if (history->count > 1 && census->time_ns >= history->censuses[history->count - 1].time_ns &&
+        share_period(history, history->count - 2, history->count - 1))
         history->count--;
     if (history->count == HISTORY_MOST_CENSUSES)
         thin_out(history);
-    census_copy(&history->censuses[history->count++], census);
+    size_t index = history->count++;
+    census_copy(&history->censuses[index], census);
+    for (; index > 0 && history->censuses[index - 1].time_ns > census->time_ns; index--)
+        exchange(history, index - 1, index);
 }
 
 void history_clear(struct history *history)

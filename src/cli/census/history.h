@@ -40,6 +40,6 @@ struct amount census_amount(const struct census *census, size_t type_index);
 void census_copy(struct census *copy, const struct census *original);
 void census_clear(struct census *census);
 
-/* Adds a copy. It must not be older than the last. */
+/* Adds a copy. A JVM's come in any order, since several threads write them. */
 void history_add(struct history *history, const struct census *census);
 void history_clear(struct history *history);

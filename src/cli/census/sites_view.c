@@ -10,6 +10,7 @@
 enum {
     MOST_TYPES = 3,
     MOST_CALLERS = 3,
+    LEAST_PERCENT = 1,
     MOST_CHAIN_FRAMES = 3,
     INDENT_COLUMNS = 13,
 };
@@ -36,10 +37,15 @@ static int64_t weight_of(const struct group *part, const struct group *whole)
                                  : part->allocated_bytes;
 }
 
+static double share_of(const struct group *part, const struct group *whole)
+{
+    return percent_of(weight_of(part, whole), weight_of(whole, whole));
+}
+
 static void print_share(const struct group *part, const struct group *whole)
 {
     if (part->count < whole->count)
-        printf("%.0f%% ", percent_of(weight_of(part, whole), weight_of(whole, whole)));
+        printf("%.0f%% ", share_of(part, whole));
 }
 
 static void print_types(const struct group *group)
@@ -47,7 +53,7 @@ static void print_types(const struct group *group)
     struct group *types = groups_within(group, GROUP_BY_TYPE);
     printf("%*sof   ", INDENT_COLUMNS, "");
     for (size_t index = 0; index < MOST_TYPES && types[index].count; index++) {
-        if (index && !weight_of(&types[index], group))
+        if (index && share_of(&types[index], group) < LEAST_PERCENT)
             break;
         fputs(index ? "; " : "", stdout);
         print_share(&types[index], group);
@@ -79,7 +85,8 @@ static void print_callers(const struct group *group)
     struct group *callers = groups_within(group, GROUP_BY_CALLER);
     for (size_t index = 0; index < MOST_CALLERS && callers[index].count; index++) {
         const struct member *heaviest = callers[index].members;
-        if (heaviest->frame_index + 1 >= heaviest->site->stack->count || !weight_of(&callers[index], group))
+        if (heaviest->frame_index + 1 >= heaviest->site->stack->count ||
+            share_of(&callers[index], group) < LEAST_PERCENT)
             continue;
         printf("%*sfrom ", INDENT_COLUMNS, "");
         print_share(&callers[index], group);

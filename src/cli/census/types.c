@@ -82,8 +82,6 @@ static void accept_pending(struct types *types)
             census_copy(&types->wanted[index].census, census);
             types->wanted[index].is_found = true;
         }
-    if (types->census_count && census->time_ns < types_last(types)->time_ns)
-        return;
     types->census_count++;
     history_add(&types->history, census);
 }

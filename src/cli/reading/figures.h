@@ -1,6 +1,7 @@
 /* Everything that a summary says, gathered in one pass. Several runs are added up. */
 #pragma once
 
+#include "cli/census/alerts.h"
 #include "cli/reading/allocation.h"
 #include "cli/reading/distribution.h"
 #include "cli/reading/growth.h"
@@ -33,6 +34,7 @@ struct figures {
     int64_t peak_used_bytes, peak_total_bytes, total_bytes, maximum_bytes;
     struct time_at_maximum at_maximum;
 
+    struct alerts census_alerts;
     uint64_t out_of_memory_count;
     int64_t largest_refused_bytes;
     int64_t free_bytes, unusable_free_bytes; /* by the last estimate of fragmentation */

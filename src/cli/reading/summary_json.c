@@ -1,5 +1,6 @@
 #include "cli/reading/summary.h"
 
+#include "cli/census/alerts_view.h"
 #include "cli/json.h"
 #include "cli/reading/advice.h"
 #include "cli/reading/quantities.h"
@@ -132,6 +133,7 @@ struct json_object *summary_json(struct figures *figures)
     json_set(summary, "causes", table_of(&figures->causes));
     json_set(summary, "phases", table_of(&figures->phases));
     json_set(summary, "concurrent_phases", table_of(&figures->concurrent_phases));
+    json_set(summary, "census_alerts", alerts_json(&figures->census_alerts));
     json_set(summary, "out_of_memory", json_unsigned(figures->out_of_memory_count));
     advice_for(figures, add_advice, json_set(summary, "advice", json_new_array()));
     return summary;

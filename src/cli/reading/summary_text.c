@@ -1,5 +1,6 @@
 #include "cli/reading/summary.h"
 
+#include "cli/census/alerts_view.h"
 #include "cli/reading/advice.h"
 #include "cli/reading/quantities.h"
 
@@ -163,6 +164,7 @@ void summary_print_text(struct figures *figures)
     print_table("Cycles by cause", "paused", &figures->causes);
     print_table("Phases of pauses", "time", &figures->phases);
     print_table("Concurrent phases", "time", &figures->concurrent_phases);
+    alerts_print(&figures->census_alerts);
     bool has_title = false;
     advice_for(figures, print_advice, &has_title);
 }
