@@ -30,10 +30,16 @@ class HotSpot(TopCase):
         self.assertEqual(self.column(path, "bytes")[0][0], "long[]")
 
         sites = self.top(path, "--sites")
-        self.assertEqual(sites["allocated_bytes"], sum(event.get("weight", 0) for event in events))
-        (leak,) = (site for site in sites["sites"] if site["function"] == "Leak.remember")
-        self.assertEqual((sites["live_source"], leak["line"], leak["stacks"][0]["type"]),
-                         ("samples", 10, "Leak$Session"))
+        weights: Counter[tuple[str, int | None]] = Counter()
+        for event in (event for event in events if "weight" in event and event["stackTrace"]):
+            for frame in event["stackTrace"]["frames"][:1]:
+                method = frame["method"]
+                if method["type"]["name"] == "Leak":
+                    weights[f"Leak.{method['name']}", frame["lineNumber"]] += event["weight"]
+        self.assertTrue(weights)
+        self.assertEqual(Counter({(site["function"], site["line"]): site["allocated_bytes"]
+                                  for site in sites["sites"] if site["module"] == "Leak"}), weights)
+        self.assertEqual((sites["live_source"], sites["sites"][0]["module"]), ("samples", "Leak"))
 
 
 if __name__ == "__main__":
