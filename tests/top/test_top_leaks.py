@@ -14,13 +14,14 @@ class Leaks(TopCase):
     def assert_grows_most(self, path: Path, name: str) -> None:
         self.assertEqual(self.top(path, "--by=growth")["types"][0]["name"], name, self.text(path))
 
-    def assert_site(self, site: Json, source: str, function: str, caller: str, leaked_bytes: int) -> None:
-        lines = (HERE / source).read_text().splitlines()
+    def assert_site(self, site: Json, function: str, caller: str, leaked_bytes: int) -> None:
         self.assertIn(function, site["function"])
-        self.assertEqual(Path(site["file"]).name, source)
-        self.assertIn("the leak", lines[site["line"] - 1])
         self.assertEqual(site["stacks"][0]["callers"][0]["function"], caller)
         self.assertAlmostEqual(site["live_bytes"], leaked_bytes, delta=TOLERANCE * leaked_bytes)
+
+    def assert_line(self, site: Json, source: str) -> None:
+        self.assertEqual(Path(site["file"]).name, source)
+        self.assertIn("the leak", (HERE / source).read_text().splitlines()[site["line"] - 1])
 
     def test_c(self) -> None:
         self.output(COMPILER, "-g", "-O2", HERE / "leak.c", "-o", "leak", "-lgc")
@@ -28,7 +29,8 @@ class Leaks(TopCase):
         self.assert_grows_most(path, "normal 96 B")
         table, leak = self.top(path, "--sites")["sites"][:2]
         self.assertEqual(table["function"], "build_table")
-        self.assert_site(leak, "leak.c", "remember_session", "serve", int(leaked))
+        self.assert_site(leak, "remember_session", "serve", int(leaked))
+        self.assert_line(leak, "leak.c")
 
         path, _ = self.record("./leak", "let go")
         self.assertLess(dict(self.column(path, "bytes")).get("normal 96 B", 0), int(leaked) / 100)
@@ -42,7 +44,10 @@ class Leaks(TopCase):
             self.assert_grows_most(path, "shop::Order")
             catalogue, leak, receipts = self.top(path, "--sites")["sites"][:3]
             self.assertIn("shop::load_catalogue", catalogue["function"])
-            self.assert_site(leak, "leak.cc", "shop::place_order", "main", int(leaked))
+            self.assert_site(leak, "shop::place_order", "main", int(leaked))
+            # An inlined operator new has the lines of its header.
+            if optimization == "-O0":
+                self.assert_line(leak, "leak.cc")
             self.assertIn("shop::keep_receipt", receipts["function"])
 
     def test_guile(self) -> None:
