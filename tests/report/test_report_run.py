@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+import time
 import unittest
 from pathlib import Path
 
@@ -53,10 +54,12 @@ class Run(ReportCase):
         self.assertIn(f"the report is in {self.page}\n", errors)
         self.assertEqual(list(self.temporary.iterdir()), [])
 
-    def test_a_program_that_is_terminated_still_gets_its_report(self) -> None:
+    def test_a_program_that_is_terminated_again_and_again_still_gets_its_report(self) -> None:
         process = self.start(self.leaking_program(), "8", "wait")
-        process.terminate()
-        self.assertEqual(process.wait(), -signal.SIGTERM)
+        while process.poll() is None:
+            process.terminate()
+            time.sleep(0.001)
+        self.assertEqual(process.returncode, -signal.SIGTERM)
         findings = findings_of(data_of(self.page))
         self.assertRegex(findings[0], "^leak: .*`remember_session`")
         self.assertRegex("\n".join(findings), "ended by signal 15.*\n.*left no dump")

@@ -26,7 +26,7 @@ void child_hold_signals(void)
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &original.on_child);
 }
 
-pid_t child_start(void)
+pid_t child_start(enum child_role role)
 {
     pid_t parent = getpid();
     pid_t child = fork();
@@ -36,6 +36,11 @@ pid_t child_start(void)
     if (getppid() != parent)
         raise(SIGKILL);
     sigaction(SIGCHLD, &original.on_child, NULL);
+    if (role == CHILD_WORKER) {
+        sigaddset(&original.mask, SIGTERM);
+        sigaddset(&original.mask, SIGHUP);
+        sigaddset(&original.mask, SIGPIPE);
+    }
     sigprocmask(SIG_SETMASK, &original.mask, NULL);
     return 0;
 }

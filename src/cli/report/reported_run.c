@@ -36,7 +36,7 @@ static void note_failure(void)
 /* `work` may end its process with a message. False if it does. */
 static bool do_apart(void (*work)(const struct reported_run *run), const struct reported_run *run)
 {
-    pid_t child = child_start();
+    pid_t child = child_start(CHILD_WORKER);
     if (child == 0) {
         work(run);
         exit(EXIT_SUCCESS);
@@ -160,7 +160,7 @@ void reported_run_begin(const char *page_path, struct options *options)
     errno = ENAMETOOLONG;
     pid_t child = name_if_unnamed(options->jfr_path, run.folder, "%p.jfr") &&
                           name_if_unnamed(options->dump_path, run.folder, "%p.heapsnapshot")
-                      ? child_start()
+                      ? child_start(CHILD_PROGRAM)
                       : -1;
     if (child == 0) {
         free(run.folder);
