@@ -55,7 +55,7 @@ class Run(ReportCase):
         self.assertEqual(list(self.temporary.iterdir()), [])
 
     def test_a_program_that_is_terminated_again_and_again_still_gets_its_report(self) -> None:
-        process = self.start(self.leaking_program(), "8", "wait")
+        process = self.start(self.leaking_program(), "12", "wait")
         while process.poll() is None:
             process.terminate()
             time.sleep(0.001)

@@ -46,19 +46,29 @@ static bool is_of_type(const struct allocation_site *site, const char *type)
     return site->type == type && site->stack->count > 0;
 }
 
-/* Of the sites of the type that have the function of `frame`, or of all if that is NULL. Before JDK 21 a JVM
- * gives no sizes. */
-static double live_weight(const struct sites *sites, const char *type, const struct frame *frame)
+/* A site's weight. Before JDK 21 a JVM gives no sizes, and a process that is killed early has no live totals.
+ */
+enum measure {
+    LIVE_BYTES,
+    LIVE_OBJECTS,
+    ALLOCATED_BYTES
+};
+
+/* Of the sites of the type that have the function of `frame`, or of all if that is NULL. */
+static double weight_of(const struct sites *sites, const char *type, const struct frame *frame,
+                        enum measure measure)
 {
     double weight = 0;
     for (const struct allocation_site *site = sites->all; site < sites->all + sites->count; site++)
         if (is_of_type(site, type) && (!frame || (allocating_frame(site)->function == frame->function &&
                                                   allocating_frame(site)->module == frame->module)))
-            weight += (double)(sites->live.bytes ? site->live.bytes : site->live.objects);
+            weight +=
+                (double)(int64_t[]){site->live.bytes, site->live.objects, site->allocated_bytes}[measure];
     return weight;
 }
 
-static void describe_site(const struct allocation_site *site, double share, struct json_object *finding)
+static void describe_site(const struct allocation_site *site, double share, enum measure measure,
+                          struct json_object *finding)
 {
     size_t index = stack_allocating_frame(site->stack);
     const struct frame *frame = allocating_frame(site);
@@ -70,8 +80,9 @@ static void describe_site(const struct allocation_site *site, double share, stru
     bool has_named_caller = index + 1 < site->stack->count && strncmp(frame[1].function, "0x", 2) != 0;
     char *origin =
         has_named_caller ? formatted(", called from " NAME("%s"), spoken(caller).text) : formatted("%s", "");
-    finding_say(finding, "By the samples, %.0f%% of it was allocated by " NAME("%s") "%s%s.", 100 * share,
-                spoken(function).text, place, origin);
+    finding_say(finding, "By the samples, %.0f%% of %s allocated by " NAME("%s") "%s%s.", 100 * share,
+                measure == ALLOCATED_BYTES ? "this type, live or dead, was" : "it was", spoken(function).text,
+                place, origin);
     free(function);
     free(place);
     free(caller);
@@ -80,6 +91,9 @@ static void describe_site(const struct allocation_site *site, double share, stru
 
 static void name_allocator(const struct sites *sites, const char *type, struct json_object *finding)
 {
+    enum measure measure = LIVE_BYTES;
+    while (measure < ALLOCATED_BYTES && weight_of(sites, type, NULL, measure) == 0)
+        measure++;
     const struct allocation_site *best = NULL;
     double best_weight = 0;
     for (size_t index = 0, tried = 0; index < sites->count && tried < MOST_SITES_TRIED; index++) {
@@ -87,14 +101,14 @@ static void name_allocator(const struct sites *sites, const char *type, struct j
         if (!is_of_type(site, type))
             continue;
         tried++;
-        double weight = live_weight(sites, type, allocating_frame(site));
+        double weight = weight_of(sites, type, allocating_frame(site), measure);
         if (weight > best_weight) {
             best = site;
             best_weight = weight;
         }
     }
     if (best)
-        describe_site(best, best_weight / live_weight(sites, type, NULL), finding);
+        describe_site(best, best_weight / weight_of(sites, type, NULL, measure), measure, finding);
 }
 
 static void describe_leak(const struct types *types, const struct type *type, const struct sites *sites,

@@ -38,7 +38,8 @@ static void add_lack_of_census(const struct figures *figures, struct json_object
 {
     const char *remedy = figures->last_run.runtime != RUNTIME_LUCIDGC
                              ? "A JVM takes them when the event jdk.ObjectCountAfterGC is enabled."
-                             : "With --census, each global collection takes one.";
+                             : "With --census each global collection takes one, and --census-interval 1s "
+                               "sees that there are some.";
     finding_say(findings_add(findings, "note"),
                 "The recording has no census, so it cannot name a type that leaks. %s", remedy);
 }
