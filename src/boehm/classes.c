@@ -28,6 +28,11 @@ static void note_constants(const char *module, const char *start, const char *en
     cxx_add_constants(start, end);
 }
 
+void classes_expire_review(void)
+{
+    classes.reviewed_cycle = UINT64_MAX;
+}
+
 void classes_review(void)
 {
     if (collector.busy && classes.reviewed_cycle == collector.last_cycle_id)

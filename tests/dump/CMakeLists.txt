@@ -12,6 +12,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 foreach(class Graph Roots Files Shortage References Programs Crystal Readers)
     string(TOLOWER dump.${class} name)
     add_collector_test(${name} lucidgc COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_dump.py -v ${class})
-    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT PROGRAMS=$<TARGET_FILE_DIR:dump_boehm>)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT PROGRAMS=$<TARGET_FILE_DIR:dump_boehm>
+                 LUCIDGC=$<TARGET_FILE:lucidgc>)
     set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
 endforeach()

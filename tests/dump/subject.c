@@ -1,9 +1,11 @@
 /* Runs its arguments as steps. */
 #include "door.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 const char *const shape_names[SHAPE_COUNT] = {"Red", "Green", "Blue", "Garbage", "Planted", "Table"};
@@ -73,6 +75,21 @@ static void drop_list(void)
     }
 }
 
+static void allocate_until_told(void)
+{
+    close(creat("ready", 0600));
+    while (access("done", F_OK) != 0) {
+        door_new(GARBAGE, 1024);
+        usleep(1000);
+    }
+}
+
+static void take_all_addresses(void)
+{
+    while (mmap(NULL, 1 << 16, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED)
+        continue;
+}
+
 static void exit_at_once(const lgc_event *event, void *unused)
 {
     (void)event;
@@ -117,6 +134,10 @@ static bool run(const char *step)
         fill_heap();
     else if (strcmp(step, "drop") == 0)
         drop_list();
+    else if (strcmp(step, "wait") == 0)
+        allocate_until_told();
+    else if (strcmp(step, "hoard") == 0)
+        take_all_addresses();
     else if (strcmp(step, "collect") == 0)
         lgc_collect(LGC_CAUSE_EXPLICIT);
     else if (strcmp(step, "exit-in-hook") == 0)

@@ -4,7 +4,9 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
+import time
 import unittest
 from collections import Counter
 from pathlib import Path
@@ -44,6 +46,19 @@ class Graph(DumpCase):
             self.run_steps(door, f"{policy},verify,dump=exit", f"worker graph={COUNT} dump=before collect dump=after")
             for name in "before", "after", "exit":
                 self.check_graph(self.read(name), door)
+
+    def test_ctl_dumps_a_running_program(self) -> None:
+        for door, policy in self.setups():
+            with subprocess.Popen([self.subject(door), "worker", f"graph={COUNT}", "wait"], cwd=self.folder,
+                                  stdin=subprocess.DEVNULL, env={**os.environ, "LUCIDGC_OPTIONS": policy}) as subject:
+                try:
+                    while subject.poll() is None and "ready" not in self.files():
+                        time.sleep(0.01)
+                    self.run_program([os.environ["LUCIDGC"], "ctl", str(subject.pid), "dump", "d"])
+                finally:
+                    (self.folder / "done").touch()
+            self.assertEqual(subject.returncode, 0)
+            self.check_graph(self.read("d"), door)
 
     def test_an_array_wider_than_the_walks_stack_is_followed(self) -> None:
         for door, options in ("boehm", ""), ("precise", "off-heap-from=1m"):
@@ -135,6 +150,11 @@ class Files(DumpCase):
         self.assertIn('cannot write the dump "d": File too large', result.stderr)
         self.assertEqual(((self.folder / "d").read_bytes(), self.files()), (before, ["d"]))
 
+    def test_the_processes_of_a_run_have_a_dump_each(self) -> None:
+        script = '"$0" graph=30; "$0" graph=60'
+        self.run_program([os.environ["LUCIDGC"], "run", "--dump", "d", "--", "sh", "-c", script, self.subject("precise")])
+        self.assertEqual([len(self.read(name).named("Green")) for name in self.files()], [10, 20])
+
     def test_a_refusal_names_its_cause(self) -> None:
         os.mkfifo(self.folder / "pipe")
         for name, cause in (("pipe", "regular file"), ("-", "regular file"), ("none/d", "No such file"),
@@ -162,6 +182,10 @@ class Shortage(DumpCase):
             names = [f"{door}{number}.heapsnapshot" for number in ("", "-2", "-3")]
             self.assertCountEqual([name for name in self.files() if door in name], names)
             self.assertEqual([len(self.read(name).named("Red")) > 10000 for name in names], [True, True, False])
+
+    def test_a_dump_without_memory_is_a_warning(self) -> None:
+        result = self.run_program(["prlimit", "--as=100000000", self.subject("boehm"), "hoard", "fill"], "dump=d")
+        self.assertIn("there is no memory for its index", result.stderr)
 
     def test_episodes_cannot_fill_the_disk(self) -> None:
         self.run_steps("boehm", "max-heap=2m,dump=d", "fill drop collect " * 7)
