@@ -1,6 +1,11 @@
 /* The edges of Boehm's objects, by the marker's rules. */
 #include "boehm/graph.h"
 
+#include "trace/stacks.h"
+
+/* No function of libc would run on less, and small objects are spared a second reading. */
+#define SMALLEST_FIBER_STACK_BYTES (4 * KIB)
+
 struct walker *walker;
 
 const char *walker_target(uintptr_t word, bool takes_any_interior)
@@ -11,34 +16,32 @@ const char *walker_target(uintptr_t word, bool takes_any_interior)
     return takes_any_interior || mark_rules_allow(word - (uintptr_t)cell) ? cell : NULL;
 }
 
-static void show(uintptr_t word, size_t index, const char *guess)
+static void show(uintptr_t word, size_t index, enum word_place place)
 {
-    const char *target = walker_target(word, guess != NULL);
+    const char *target = walker_target(word, place == ON_STACK || place == IN_THREAD_LOCAL);
     if (!target)
         return;
-    if (!guess && !mark_rules_list(word - (uintptr_t)target))
-        guess = "?interior pointer";
+    const char *name = place == ON_STACK || place == ON_PARKED_STACK ? "?stack word"
+                       : !mark_rules_list(word - (uintptr_t)target)  ? "?interior pointer"
+                                                                     : walker->edge_name;
     walker->edge_count++;
-    walker->visitor->edge(
-        walker->visitor,
-        &(struct graph_edge){.target = target, .name = guess ?: walker->edge_name, .index = index});
+    walker->visitor->edge(walker->visitor,
+                          &(struct graph_edge){.target = target, .name = name, .index = index});
 }
 
-static void show_words(const void *start, const void *end, const char *guess)
+void walker_show_words(const void *start, const void *end, enum word_place place)
 {
+    if (place == IN_DATA && excess((uintptr_t)end, (uintptr_t)start) >= SMALLEST_FIBER_STACK_BYTES &&
+        walker->visitor->root && stacks_hold_a_fiber(start, end))
+        place = ON_PARKED_STACK;
     for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, sizeof *word);
          (const void *)(word + 1) <= end; word++) {
         uintptr_t value = *word;
         if (space_offset((const void *)value) < space.bytes)
             show(value,
                  walker->origin ? (size_t)(word - (const uintptr_t *)walker->origin) : walker->edge_count,
-                 guess);
+                 place);
     }
-}
-
-void walker_show_words(const void *start, const void *end)
-{
-    show_words(start, end, NULL);
 }
 
 /* What a callback pushes eagerly is nearly always the stack of a fiber. */
@@ -56,14 +59,14 @@ static void observe_candidates(struct marker *marker)
     if (marker->candidate_count)
         sort_callback_root(false);
     for (size_t i = 0; i < marker->candidate_count; i++)
-        show((uintptr_t)space.base + marker->candidates[i], walker->edge_count, NULL);
+        show((uintptr_t)space.base + marker->candidates[i], walker->edge_count, IN_DATA);
     marker->candidate_count = 0;
 }
 
 static void observe_range(const void *start, const void *end, bool is_stack)
 {
     sort_callback_root(is_stack);
-    show_words(start, end, is_stack ? "?stack word" : NULL);
+    walker_show_words(start, end, is_stack ? ON_STACK : IN_DATA);
 }
 
 static bool has_reached(const char *cell)
@@ -89,11 +92,11 @@ static void visit_edges(const char *object)
     const uintptr_t *words = (const uintptr_t *)object;
     walker_turn_to((layout & LAYOUT_TAG_MASK) == LAYOUT_PROCEDURE ? NULL : object);
     if ((layout & LAYOUT_TAG_MASK) == LAYOUT_LENGTH) {
-        walker_show_words(object, object + min_size(layout, span->cell_bytes));
+        walker_show_words(object, object + min_size(layout, span->cell_bytes), IN_DATA);
     } else if ((layout & LAYOUT_TAG_MASK) == LAYOUT_BITMAP) {
         for (size_t i = 0; i < min_size(span->cell_bytes / sizeof *words, 64 - LAYOUT_TAG_BITS); i++)
             if (layout << i >> 63)
-                show(words[i], i, NULL);
+                show(words[i], i, IN_DATA);
     } else {
         marker_scan_layout(&walker->marker, (char *)object, span->cell_bytes, layout);
         walker_turn_to(NULL);

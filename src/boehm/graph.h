@@ -23,7 +23,14 @@ INTERNAL struct walker *walker;
 /* The object that the word would keep alive, or NULL. */
 const char *walker_target(uintptr_t word, bool takes_any_interior);
 
-void walker_show_words(const void *start, const void *end);
+enum word_place {
+    IN_DATA,
+    IN_THREAD_LOCAL,
+    ON_STACK,
+    ON_PARKED_STACK, /* data that makecontext has been given */
+};
+
+void walker_show_words(const void *start, const void *end, enum word_place place);
 
 /* Shows what the marker has put off, and numbers the words of the next root from `origin`. */
 void walker_turn_to(const void *origin);

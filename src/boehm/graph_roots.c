@@ -52,7 +52,7 @@ static void show_global(const char *name, const char *origin, const char *start,
     walker_begin_root(ROOT_GLOBAL, name, origin);
     if (start == origin && end - start == sizeof(uintptr_t))
         walker->edge_name = "value";
-    walker_show_words(start, end);
+    walker_show_words(start, end, IN_DATA);
 }
 
 static void show_static_data(const char *start, const char *end, void *unused)
@@ -68,7 +68,7 @@ static void show_registered(const char *start, const char *end, void *unused)
     char name[sizeof "18446744073709551615 bytes at 0xffffffffffffffff"];
     (void)snprintf(name, sizeof name, "%zu bytes at %p", (size_t)(end - start), (const void *)start);
     walker_begin_root(ROOT_RANGE, name, start);
-    walker_show_words(start, end);
+    walker_show_words(start, end, IN_DATA);
 }
 
 static void show_callback(void)
@@ -95,15 +95,7 @@ static void show_uncollectable(void)
 static void show_thread_locals(const char *start, const char *end, void *unused)
 {
     (void)unused;
-    for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, sizeof *word);
-         (const char *)(word + 1) <= end; word++) {
-        /* As on a stack, a pointer to anywhere in an object counts. */
-        if (is_root(*word))
-            walker_show_words(word, word + 1);
-        else if (walker_target(*word, true))
-            walker->visitor->edge(walker->visitor, &(struct graph_edge){.target = walker_target(*word, true),
-                                                                        .name = "?interior pointer"});
-    }
+    walker_show_words(start, end, IN_THREAD_LOCAL);
 }
 
 static void show_threads(void)
@@ -143,6 +135,6 @@ void walker_visit_finalizable(void)
     for (uint32_t i = 0; i < finalizers.registered.count; i++) {
         const char *object = walker_target((uintptr_t)all[i].entry.key, false);
         if (object && !walker->visitor->has_reached(walker->visitor, object))
-            walker_show_words(&object, &object + 1);
+            walker_show_words(&object, &object + 1, IN_DATA);
     }
 }

@@ -16,11 +16,11 @@ static void scan_own_stack_below(struct marker *marker, const struct mutator *mu
     os_visit_touched(os_stack_lowest(&mutator->thread), end, scan, marker);
 }
 
-/* A fiber's stack may be a local array, and then there are live frames below it. */
-static bool holds_a_fiber(const char *start, const char *end)
+bool stacks_hold_a_fiber(const char *start, const char *end)
 {
     uintptr_t sign = os_fiber_return_address();
-    for (const uintptr_t *word = (const uintptr_t *)start; (const char *)(word + 1) <= end; word++)
+    for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, sizeof sign);
+         (const char *)(word + 1) <= end; word++)
         if (*word == sign)
             return true;
     return false;
@@ -74,7 +74,8 @@ void stacks_scan_thread(struct marker *marker, struct mutator *mutator)
     }
     if (os_stack_contains(&mutator->thread, pointer)) {
         scan(pointer, own_end, marker);
-        if (holds_a_fiber(pointer, own_end))
+        /* A fiber's stack may be a local array, and then there are live frames below it. */
+        if (stacks_hold_a_fiber(pointer, own_end))
             scan_own_stack_below(marker, mutator, pointer);
         return;
     }

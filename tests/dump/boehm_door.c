@@ -7,18 +7,21 @@
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #define STAMP UINT64_C(0x5EC2E75EC2E70000)
+#define FIBER_BYTES ((size_t)16 * 1024)
 
 void *plain_array[8];
 static __thread void *volatile thread_local_value;
 static sem_t has_started;
+static bool has_dumped_on_fiber;
 
 /* In malloc's memory, which is no root. */
 static struct {
     void *registered, *pushed, *pushed_eagerly, *set_by_bit, *link;
-} *outside;
+} * outside;
 
 static const char *classify(const void *object, size_t bytes, int kind, void *data)
 {
@@ -107,7 +110,8 @@ static void plant_objects(void)
     plain_array[2] = (char *)node_of(PLANTED) + 24;
 
     GC_word bitmap = 1 << 1;
-    struct node *typed = stamp(GC_malloc_explicitly_typed(sizeof *typed, GC_make_descriptor(&bitmap, 4)), RED);
+    struct node *typed =
+        stamp(GC_malloc_explicitly_typed(sizeof *typed, GC_make_descriptor(&bitmap, 4)), RED);
     plain_array[3] = typed;
     typed->left = node_of(PLANTED);
     typed->right = node_of(GARBAGE);
@@ -166,7 +170,26 @@ static bool is_intact(void)
     return GC_is_marked(node->left);
 }
 
+static void run_fiber(void)
+{
+    struct node *volatile held = node_of(PLANTED);
+    held->left = NULL;
+    has_dumped_on_fiber = lgc_write_dump("running", NULL);
+}
+
+/* The stack is an object, which changes while the dump is written. */
+static bool dump_on_fiber(void)
+{
+    ucontext_t own, fiber;
+    getcontext(&fiber);
+    fiber.uc_stack = (stack_t){.ss_sp = leak_list = door_new(TABLE, FIBER_BYTES), .ss_size = FIBER_BYTES};
+    fiber.uc_link = &own;
+    makecontext(&fiber, run_fiber, 0);
+    ((struct node *)leak_list)->left = node_of(RED);
+    return swapcontext(&own, &fiber) == 0 && has_dumped_on_fiber;
+}
+
 bool door_run(const char *step)
 {
-    return strcmp(step, "intact") == 0 && is_intact();
+    return strcmp(step, "fiber") == 0 ? dump_on_fiber() : strcmp(step, "intact") == 0 && is_intact();
 }

@@ -40,6 +40,5 @@ void door_start_worker(void);
 /* Holds a PLANTED by each further kind of root and edge, and GARBAGE by all that must not retain. */
 void door_plant(void);
 
-
 /* A step that only this door has. False if there is none. */
 bool door_run(const char *step);

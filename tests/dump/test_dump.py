@@ -9,6 +9,7 @@ import sys
 import time
 import unittest
 from collections import Counter
+from operator import attrgetter
 from pathlib import Path
 
 from dump_case import Dump, DumpCase
@@ -106,7 +107,8 @@ class Roots(DumpCase):
             "(Registered ranges) foreign -?interior pointer",
             "(Finalizers) unreachable objects that will be queued -0",
             '(Registered ranges) weak "ones"\n\ufffd -1-> soft reference -target',
-            "(Registered ranges) leak_list -0-> Red -its value in an ephemeron-> Green -its value in an ephemeron",
+            "(Registered ranges) leak_list -0-> Red -its value in an ephemeron-> Green "
+            "-its value in an ephemeron",
             "(Registered ranges) known_graph -0-> Map -[2].value",
             "(Registered ranges) known_graph -0-> Map -its type's loader",
             "(Registered ranges) known_graph -0-> Map -[0].key-> continuation -0"])
@@ -121,6 +123,12 @@ class Roots(DumpCase):
             self.assertRegex(dump.paths()[dump.named("Planted")[0]],
                              r"^\(Stacks\) thread \d+ \(worker\) -\?stack word" if door == "boehm" else
                              r"^\(Frames\) thread \d+ \(worker\) -0")
+
+    def test_a_small_fiber_can_dump_and_the_words_of_its_stack_are_guesses(self) -> None:
+        self.run_steps("boehm", "", "fiber")
+        [stack] = self.read("running").named("Table")
+        self.assertLessEqual({"Red", "Planted"}, {target.name for _, _, target in stack.edges})
+        self.assertEqual({label for _, label, _ in stack.edges}, {"?stack word"})
 
     def test_a_stripped_programs_global_is_its_name_and_offset(self) -> None:
         self.run_program(["strip", "-o", "bare", self.subject("boehm")])
@@ -234,7 +242,8 @@ class Crystal(DumpCase):
         self.run_program(["crystal", "build", "--no-debug", "fiber.cr"], CRYSTAL_CACHE_DIR=str(self.folder))
         self.run_program(["./fiber"], "dump=d")
         dump = self.read("d")
-        self.assertRegex(dump.paths()[max(dump.nodes, key=lambda node: node.size)], r"^\(Stacks\) .*\?stack word")
+        largest = max(dump.nodes, key=attrgetter("size"))
+        self.assertRegex(dump.paths()[largest], r"^\(Stacks\) .*\?stack word")
 
 
 class Readers(DumpCase):
