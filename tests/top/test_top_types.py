@@ -31,7 +31,9 @@ class Ranking(TopCase):
         sizes = [{"a": 16 * step, "b": 32 * step, "c": 48 * step} for step in (1, 2, 3)]
         for is_own in (True, False):
             recorder = Recorder()
-            batch: Callable[..., list[bytes]] = recorder.census if is_own else recorder.counts
+            batch: Callable[[int, dict[str, int]], list[bytes]] = recorder.counts
+            if is_own:
+                batch = recorder.census
             events = [event for gc_id, each in enumerate(sizes, 1) for event in batch(gc_id, each)]
             data = recorder.own(events) if is_own else recorder.chunk(events)
             self.assertEqual(dict(self.column(data, "bytes")), sizes[2])
