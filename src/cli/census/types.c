@@ -16,7 +16,7 @@ struct types_reading {
     uint32_t *places; /* by the number of a label: its type's index plus one, or 0 */
     size_t place_count;
     size_t type_capacity;
-    /* The events of one time and cycle, while more of them may come. */
+    /* The events of one cycle, while more of them may come. */
     struct census pending;
     int64_t pending_event_count;
     int pending_tag;
@@ -82,8 +82,6 @@ static void accept_pending(struct types *types)
             census_copy(&types->wanted[index].census, census);
             types->wanted[index].is_found = true;
         }
-    if (types->census_count && census->time_ns < types_last(types)->time_ns)
-        return;
     types->census_count++;
     history_add(&types->history, census);
 }
@@ -100,13 +98,15 @@ static void follow_batch(struct types *types, const struct jfr_event *event)
 {
     struct types_reading *reading = types->reading;
     int64_t gc_id = bounded_sum(0, event_amount(event->fields, "gcId"));
-    if (reading->pending_event_count &&
-        (gc_id != reading->pending.gc_id || event->start_ns != reading->pending.time_ns))
+    /* JDK 17 gives each event of a census a time of its own. */
+    bool is_later = reading->run->runtime == RUNTIME_LUCIDGC && event->start_ns != reading->pending.time_ns;
+    if (reading->pending_event_count && (gc_id != reading->pending.gc_id || is_later))
         end_unmarked(types, true);
-    if (!reading->pending_event_count)
+    if (!reading->pending_event_count) {
         reading->pending_tag = event->tag;
-    reading->pending.gc_id = gc_id;
-    reading->pending.time_ns = event->start_ns;
+        reading->pending.gc_id = gc_id;
+        reading->pending.time_ns = event->start_ns;
+    }
     reading->may_be_cut_off = reading->run->is_cut_off;
 }
 
@@ -155,6 +155,15 @@ static void on_reference(void *context, const struct jfr_event *event)
         references_add(&types->references, event, types->reading->run);
 }
 
+static void describe_types(struct types *types)
+{
+    for (struct type *type = types->all; type < types->all + types->count; type++) {
+        type->first = census_amount(types_first(types), type->index);
+        type->last = census_amount(types_last(types), type->index);
+        type->growth = trend_of(&types->history, type->index);
+    }
+}
+
 static void on_run_end(void *context)
 {
     struct types *types = context;
@@ -163,11 +172,7 @@ static void on_run_end(void *context)
         return;
     types->run = *types->reading->run;
     references_finish(&types->references);
-    for (struct type *type = types->all; type < types->all + types->count; type++) {
-        type->first = census_amount(types_first(types), type->index);
-        type->last = census_amount(types_last(types), type->index);
-        type->growth = trend_of(&types->history, type->index);
-    }
+    describe_types(types);
 }
 
 struct types *types_listen(struct recording *recording)
@@ -205,6 +210,28 @@ const struct census *types_first(const struct types *types)
 const struct census *types_last(const struct types *types)
 {
     return &types->history.censuses[types->history.count - 1];
+}
+
+void types_start_from(struct types *types, const struct types *earlier)
+{
+    struct census *first = &types->reading->pending, last = {0};
+    for (const struct type *type = earlier->all; type < earlier->all + earlier->count; type++) {
+        struct amount *amount = pending_amount(types, type->name);
+        if (amount)
+            *amount = type->last;
+    }
+    census_copy(&last, types_last(types));
+    first->gc_id = types_last(earlier)->gc_id;
+    first->time_ns =
+        types_last(earlier)->time_ns < last.time_ns ? types_last(earlier)->time_ns : last.time_ns;
+    first->total = types_last(earlier)->total;
+    history_clear(&types->history);
+    history_add(&types->history, first);
+    history_add(&types->history, &last);
+    types->census_count = types->history.count;
+    describe_types(types);
+    drop_pending(types->reading);
+    census_clear(&last);
 }
 
 static int descending(int64_t first, int64_t second)
