@@ -35,7 +35,8 @@ class Dump:
         for node, count in zip(self.nodes, nodes[4::5]):
             for _, (number, label, target) in zip(range(count), rows):
                 kind = head["meta"]["edge_types"][0][number]
-                node.edges.append((kind, label if kind == "element" else strings[label], self.nodes[target // 5]))
+                node.edges.append((kind, label if kind == "element" else strings[label],
+                                   self.nodes[target // 5]))
 
     def named(self, name: str) -> list[Node]:
         return [node for node in self.nodes if node.name == name]
@@ -63,15 +64,17 @@ class DumpCase(unittest.TestCase):
 
     def run_program(self, command: Sequence[Any], options: str = "", status: int = 0,
                     **environment: str) -> "subprocess.CompletedProcess[str]":
-        result = subprocess.run(command, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True,
-                                timeout=300, umask=0, env={**os.environ, "LUCIDGC_OPTIONS": options, **environment})
+        result = subprocess.run(command, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True,
+                                text=True, timeout=300, umask=0,
+                                env={**os.environ, "LUCIDGC_OPTIONS": options, **environment})
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 
     def subject(self, door: str) -> Path:
         return Path(os.environ["PROGRAMS"]) / f"dump_{door}"
 
-    def run_steps(self, door: str, options: str, steps: str, status: int = 0) -> "subprocess.CompletedProcess[str]":
+    def run_steps(self, door: str, options: str, steps: str,
+                  status: int = 0) -> "subprocess.CompletedProcess[str]":
         return self.run_program([self.subject(door), *steps.split()], options, status)
 
     def setups(self) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ import sys
 import time
 import unittest
 from collections import Counter
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 from dump_case import Dump, DumpCase
@@ -34,7 +34,8 @@ class Graph(DumpCase):
         for number in range(COUNT):
             node = nodes[number]
             self.assertEqual((node.name, node.size), (COLOURS[number % 3], 32 if door == "precise" else 48))
-            self.assertEqual([label for _, label, _ in node.edges], [labels[word] for word, _ in successors(number)])
+            self.assertEqual([label for _, label, _ in node.edges],
+                             [labels[word] for word, _ in successors(number)])
             for (_, target), (_, _, found) in zip(successors(number), node.edges):
                 self.assertIs(nodes.setdefault(target, found), found)
         self.assertEqual(sum(len(dump.named(colour)) for colour in COLOURS), COUNT)
@@ -44,14 +45,16 @@ class Graph(DumpCase):
 
     def test_a_dump_is_the_graph_on_request_after_cycles_and_at_exit(self) -> None:
         for door, policy in self.setups():
-            self.run_steps(door, f"{policy},verify,dump=exit", f"worker graph={COUNT} dump=before collect dump=after")
+            self.run_steps(door, f"{policy},verify,dump=exit",
+                           f"worker graph={COUNT} dump=before collect dump=after")
             for name in "before", "after", "exit":
                 self.check_graph(self.read(name), door)
 
     def test_ctl_dumps_a_running_program(self) -> None:
         for door, policy in self.setups():
             with subprocess.Popen([self.subject(door), "worker", f"graph={COUNT}", "wait"], cwd=self.folder,
-                                  stdin=subprocess.DEVNULL, env={**os.environ, "LUCIDGC_OPTIONS": policy}) as subject:
+                                  stdin=subprocess.DEVNULL,
+                                  env={**os.environ, "LUCIDGC_OPTIONS": policy}) as subject:
                 try:
                     while subject.poll() is None and "ready" not in self.files():
                         time.sleep(0.01)
@@ -67,7 +70,8 @@ class Graph(DumpCase):
             dump = self.read("d")
             self.assertEqual(len(dump.named("Planted")), 140000)
             first = 1 if door == "boehm" else 0
-            self.assertEqual([label for _, label, _ in dump.named("Table")[0].edges], list(range(first, first + 140000)))
+            self.assertEqual([label for _, label, _ in dump.named("Table")[0].edges],
+                             list(range(first, first + 140000)))
 
 
 class Roots(DumpCase):
@@ -154,13 +158,15 @@ class Files(DumpCase):
     def test_a_dump_that_fails_leaves_the_earlier_one(self) -> None:
         self.run_steps("boehm", "", "dump=d")
         before = (self.folder / "d").read_bytes()
-        result = self.run_program(["prlimit", "--fsize=20000", self.subject("boehm"), "graph=5000", "dump=d"], status=1)
+        result = self.run_program(["prlimit", "--fsize=20000", self.subject("boehm"), "graph=5000", "dump=d"],
+                                  status=1)
         self.assertIn('cannot write the dump "d": File too large', result.stderr)
         self.assertEqual(((self.folder / "d").read_bytes(), self.files()), (before, ["d"]))
 
     def test_the_processes_of_a_run_have_a_dump_each(self) -> None:
         script = '"$0" graph=30; "$0" graph=60'
-        self.run_program([os.environ["LUCIDGC"], "run", "--dump", "d", "--", "sh", "-c", script, self.subject("precise")])
+        self.run_program([os.environ["LUCIDGC"], "run", "--dump", "d", "--", "sh", "-c", script,
+                          self.subject("precise")])
         self.assertEqual([len(self.read(name).named("Green")) for name in self.files()], [10, 20])
 
     def test_a_refusal_names_its_cause(self) -> None:
@@ -173,7 +179,8 @@ class Files(DumpCase):
     def test_exit_does_not_trust_frames_or_wait_for_ever(self) -> None:
         self.run_steps("precise", "dump=d", "graph=100 dead-frame")
         self.assertEqual(len(self.read("d").named("Green")), 33)
-        self.assertIn("has not reached a safepoint", self.run_steps("precise", "dump=d", "deaf-worker").stderr)
+        self.assertIn("has not reached a safepoint",
+                      self.run_steps("precise", "dump=d", "deaf-worker").stderr)
 
 
 class Shortage(DumpCase):
@@ -189,10 +196,12 @@ class Shortage(DumpCase):
             self.run_steps(door, f"max-heap=2m,dump={door}.heapsnapshot", "fill fill drop collect fill drop")
             names = [f"{door}{number}.heapsnapshot" for number in ("", "-2", "-3")]
             self.assertCountEqual([name for name in self.files() if door in name], names)
-            self.assertEqual([len(self.read(name).named("Red")) > 10000 for name in names], [True, True, False])
+            self.assertEqual([len(self.read(name).named("Red")) > 10000 for name in names],
+                             [True, True, False])
 
     def test_a_dump_without_memory_is_a_warning(self) -> None:
-        result = self.run_program(["prlimit", "--as=100000000", self.subject("boehm"), "hoard", "fill"], "dump=d")
+        result = self.run_program(["prlimit", "--as=100000000", self.subject("boehm"), "hoard", "fill"],
+                                  "dump=d")
         self.assertIn("there is no memory for its index", result.stderr)
 
     def test_episodes_cannot_fill_the_disk(self) -> None:
@@ -204,19 +213,21 @@ class References(DumpCase):
     def test_the_counts_are_the_graphs_with_the_most_first(self) -> None:
         expected = Counter((COLOURS[number % 3], COLOURS[target % 3])
                            for number in range(COUNT) for _, target in successors(number))
-        for door, options in (("boehm", "gc-threads=1"), ("boehm", "gc-threads=3"), ("precise", "policy=gencon"),
-                              ("precise", "policy=optthruput,compact=always")):
-            lines = self.run_steps(door, f"{options},verify", f"graph={COUNT} references collect").stdout.splitlines()
-            rows = [(source, target, int(count)) for source, target, count in (line.split("\t") for line in lines)]
+        for door, options in (("boehm", "gc-threads=1"), ("boehm", "gc-threads=3"),
+                              ("precise", "policy=gencon"), ("precise", "policy=optthruput,compact=always")):
+            lines = self.run_steps(door, f"{options},verify",
+                                   f"graph={COUNT} references collect").stdout.splitlines()
+            rows = [(source, target, int(count))
+                    for source, target, count in (line.split("\t") for line in lines)]
             self.assertEqual({(source, target): count for source, target, count in rows}, expected)
-            self.assertEqual(rows, sorted(rows, key=lambda row: -row[2]))
+            self.assertEqual(rows, sorted(rows, key=itemgetter(2), reverse=True))
 
     def test_layouts_and_procedures_count_and_weak_references_do_not(self) -> None:
         self.assertCountEqual(self.run_steps("boehm", "", "plant references").stdout.splitlines(),
                               ["Red\tPlanted\t1", "Green\tPlanted\t1"])
         self.assertCountEqual(self.run_steps("precise", "", "plant references").stdout.splitlines(), [
-            "Map\tPlanted\t1", "Map\tcontinuation\t1", "continuation\tPlanted\t1", "soft reference\tPlanted\t1",
-            "ephemeron\tGreen\t1", "ephemeron\tPlanted\t1"])
+            "Map\tPlanted\t1", "Map\tcontinuation\t1", "continuation\tPlanted\t1",
+            "soft reference\tPlanted\t1", "ephemeron\tGreen\t1", "ephemeron\tPlanted\t1"])
 
 
 class Programs(DumpCase):
