@@ -28,11 +28,6 @@ static void note_constants(const char *module, const char *start, const char *en
     cxx_add_constants(start, end);
 }
 
-void classes_expire_review(void)
-{
-    classes.reviewed_cycle = UINT64_MAX;
-}
-
 void classes_review(void)
 {
     if (world.stop_depth && classes.reviewed_stop == world.stop_count)

@@ -25,6 +25,3 @@ void classes_review(void);
 /* For an object of the span that begins with this word, classifier aside. */
 object_class class_by_word(uintptr_t word, const struct span *span);
 object_class class_of_cell(const void *cell, const struct span *span);
-
-/* For a pause that is no cycle: modules and types may have changed since the last one. */
-void classes_expire_review(void);

@@ -1,5 +1,4 @@
 /* The roots of step_mark_roots, with names. */
-#include "boehm/classes.h"
 #include "boehm/door.h"
 #include "boehm/graph.h"
 #include "boehm/pthreads.h"
@@ -113,7 +112,6 @@ static void show_threads(void)
 
 void walker_visit_roots(void)
 {
-    classes_expire_review();
     show_vacancies();
     roots_visit_static_data(show_static_data, NULL);
     roots_visit_registered(show_registered, NULL);
