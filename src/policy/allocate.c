@@ -63,6 +63,11 @@ ALWAYS_INLINE void *take_unsampled(struct mutator *self, const struct request *r
     return take_and_tally(self, request, false);
 }
 
+ALWAYS_INLINE void *take_sampled(struct mutator *self, const struct request *request)
+{
+    return take_and_tally(self, request, true);
+}
+
 ALWAYS_INLINE void *take(struct mutator *self, const struct request *request)
 {
     return take_and_tally(self, request, __atomic_load_n(&collector.samples_sites, __ATOMIC_ACQUIRE));
@@ -282,21 +287,20 @@ NOINLINE void *allocate_by_sampled_refill(struct mutator *self, unsigned kind, u
     return object;
 }
 
-static NOINLINE bool allocate_with_chores(struct mutator *self, const struct request *request)
+bool allocate(struct mutator *self, const struct request *request)
 {
-    bool met = (request->bytes <= LARGEST_SMALL_BYTES && only_samples(self) && try_by(self, request, take)) ||
-               mutator_run_unblocked(self, allocate_slowly, (void *)request);
+    bool is_small = request->bytes <= LARGEST_SMALL_BYTES;
+    bool met = false;
+    if (LIKELY(is_small && !allocate_has_chores(self))) {
+        if (LIKELY(try_by(self, request, take_unsampled)))
+            return true;
+    } else if (is_small && only_samples(self)) {
+        met = try_by(self, request, take_sampled);
+    }
+    met = met || mutator_run_unblocked(self, allocate_slowly, (void *)request);
     if (UNLIKELY(self->owes_sample))
         hand_over_sample(self, *request->result);
     return met;
-}
-
-bool allocate(struct mutator *self, const struct request *request)
-{
-    if (LIKELY(request->bytes <= LARGEST_SMALL_BYTES && !allocate_has_chores(self) &&
-               try_by(self, request, take_unsampled)))
-        return true;
-    return allocate_with_chores(self, request);
 }
 
 void allocate_review_chores(void)

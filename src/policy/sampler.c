@@ -103,8 +103,8 @@ static size_t taken_bytes(const struct allocator *allocator)
 void *sampler_take_batch(struct mutator *self, unsigned kind, unsigned size_class)
 {
     struct allocator *allocator = &self->allocator;
-    const struct bin *bin = bin_open(allocator, kind, size_class);
-    size_t listed_bytes = bin_listed_bytes(bin);
+    const struct bin *bin = &allocator->bins[kind][size_class];
+    size_t listed_bytes = UNLIKELY(bin->list) ? bin_listed_bytes(bin) : 0;
     size_t bytes_before = taken_bytes(allocator);
     void *batch = allocator_take_batch(allocator, kind, size_class);
     size_t bytes = taken_bytes(allocator) - bytes_before;
