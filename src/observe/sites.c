@@ -16,7 +16,7 @@
 
 enum {
     MOST_UNREPORTED = 1024,
-    /* About 10 MB. Later ones have no type, and beyond twice as many no stack either. */
+    /* About 5 MB. Later ones have no type, and beyond twice as many no stack either. */
     MOST_TYPED_SITES = 1 << 16,
     /* As in the JVM. */
     MOST_LIVE_SAMPLES_SHOWN = 256,
@@ -170,13 +170,14 @@ static void read_live_samples(const struct sites_reader *reader)
     size_t total_bytes = 0;
     for (const struct sample *each = sample_at(0); each < sample_at(samples.count); each++)
         total_bytes += may_be_leaked(each) ? each->weight_bytes : 0;
-    size_t step_bytes = total_bytes / MOST_LIVE_SAMPLES_SHOWN + 1;
+    size_t step_bytes = max_size(total_bytes / MOST_LIVE_SAMPLES_SHOWN, GRANULE_BYTES);
     size_t passed_bytes = 0;
+    size_t steps = 0;
     for (const struct sample *each = sample_at(0); each < sample_at(samples.count); each++) {
         passed_bytes += may_be_leaked(each) ? each->weight_bytes : 0;
-        if (passed_bytes >= step_bytes)
+        if (passed_bytes / step_bytes > steps)
             show_sample(each, reader, true);
-        passed_bytes %= step_bytes;
+        steps = passed_bytes / step_bytes;
     }
 }
 

@@ -6,7 +6,8 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-from recorded.case import BUILD, COLLECTING, DOORS, EVERY_SETUP, LIBRARIES, MIB, RecorderCase, skip_entry, under
+from recorded.case import (BUILD, COLLECTING, DOORS, EVERY_SETUP, LIBRARIES, MIB, RecorderCase, skip_entry,
+                           under)
 from recorded.jdk import JDK, Event
 from recorded.views import VIEWING_JDKS, Views as ViewText
 
@@ -40,7 +41,7 @@ class Events(SitesCase):
         recording = JDK.read(self.play("leaks_and_exits"))
         samples = recording.of("jdk.ObjectAllocationSample")
         self.check_near(sum(each["weight"] for each in samples if has(each, "remember")), LEAKED_BYTES)
-        self.check_near(sum(each["weight"] for each in samples if has(each, "litter_as_worker")), LITTER_BYTES)
+        self.check_near(sum(each["weight"] for each in samples if has(each, ".litter")), LITTER_BYTES)
         self.assertEqual(max(Counter(each["startTime"] for each in samples).values()), 1)
 
         sites = recording.of("lucidgc.LiveSite")
@@ -77,7 +78,8 @@ class Views(SitesCase):
                                          ("Allocation by Thread", "Thread", ("worker", "sites_"))):
                 with self.subTest(jdk=jdk.version, view=title):
                     rows = views.table(title)
-                    self.assertEqual([name in row[column] for name, row in zip(names, rows)], [True, True], rows)
+                    self.assertIn(names[0], rows[0][column])
+                    self.assertIn(names[1], rows[1][column])
                     self.assertAlmostEqual(float(rows[1]["Allocation Pressure"].rstrip("%")), 25, delta=4)
             self.assertIn(leaked, " ".join(row["Object Class"]
                                            for row in views.table("Memory Leak Candidates by Class")))
