@@ -17,6 +17,12 @@ find_file(LIBEVENT_NOTICE copyright PATHS /usr/share/doc/libevent-dev NO_DEFAULT
 if(LUCIDGC_INSTALL AND LIBEVENT_NOTICE)
     install(FILES ${LIBEVENT_NOTICE} DESTINATION share/doc/lucidgc RENAME copyright.libevent)
 endif()
+find_path(YAJL_INCLUDE_DIRECTORY yajl/yajl_parse.h REQUIRED)
+find_library(YAJL_LIBRARY NAMES libyajl_s.a yajl REQUIRED)
+find_file(YAJL_NOTICE copyright PATHS /usr/share/doc/libyajl-dev NO_DEFAULT_PATH)
+if(LUCIDGC_INSTALL AND YAJL_NOTICE)
+    install(FILES ${YAJL_NOTICE} DESTINATION share/doc/lucidgc RENAME copyright.yajl)
+endif()
 
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js /usr/share/javascript/chart.js/dist REQUIRED)
 find_file(CHART_JS_NOTICE copyright PATHS /usr/share/doc/libjs-chart.js NO_DEFAULT_PATH)
@@ -36,9 +42,10 @@ file(GLOB command_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.c ${
      ${PROJECT_SOURCE_DIR}/src/formats/reading/*.c)
 add_executable(lucidgc ${command_sources} ${page_source})
 target_include_directories(lucidgc PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(lucidgc SYSTEM PRIVATE ${JSON_C_INCLUDE_DIRECTORY} ${LIBEVENT_INCLUDE_DIRECTORY})
+target_include_directories(lucidgc SYSTEM PRIVATE ${JSON_C_INCLUDE_DIRECTORY} ${LIBEVENT_INCLUDE_DIRECTORY}
+                           ${YAJL_INCLUDE_DIRECTORY})
 target_compile_definitions(lucidgc PRIVATE LUCIDGC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lucidgc PRIVATE options ${JSON_C_LIBRARY} ${LIBEVENT_LIBRARY})
+target_link_libraries(lucidgc PRIVATE options ${JSON_C_LIBRARY} ${LIBEVENT_LIBRARY} ${YAJL_LIBRARY})
 set_target_properties(lucidgc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 configure_file(${PROJECT_SOURCE_DIR}/docs/lucidgc.1.in ${PROJECT_BINARY_DIR}/share/man/man1/lucidgc.1 @ONLY)

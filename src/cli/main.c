@@ -5,15 +5,15 @@
 #include "cli/reading/summary.h"
 #include "cli/report/report.h"
 #include "cli/run.h"
+#include "cli/why/why.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command,     &ps_command,      &stat_command, &ctl_command,
-    &metrics_command, &summary_command, &top_command,  &diff_command,
-    &report_command,  &convert_command, NULL,
+    &run_command, &ps_command,   &stat_command, &ctl_command,    &metrics_command, &summary_command,
+    &top_command, &diff_command, &why_command,  &report_command, &convert_command, NULL,
 };
 
 static const struct command *command_named(const char *name)

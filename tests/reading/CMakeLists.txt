@@ -1,6 +1,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB reader_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/formats/reading/*.c)
+list(FILTER reader_sources EXCLUDE REGEX "/heapsnapshot[^/]*$")
 add_executable(reading_pick pick.c ${reader_sources})
 target_include_directories(reading_pick PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
