@@ -13,8 +13,8 @@
 #include <errno.h>
 #include <string.h>
 
-/* As in Go and the JVM. */
-#define DEFAULT_SAMPLE_INTERVAL_BYTES (512 * KIB)
+/* A site's error is the root of this over its bytes: 5% for 50 MB. */
+#define DEFAULT_SAMPLE_INTERVAL_BYTES (128 * KIB)
 /* At exit, for a lock that another thread holds. The files are readable as they are. */
 #define EXIT_PATIENCE_NS (1 * NS_PER_S)
 

@@ -29,6 +29,7 @@ struct census_state {
     uintptr_t slot_words[STAMP_SLOTS]; /* a word that gets each */
     /* The words that had no stamp or needed a slot in the last census. A common one keeps its place. */
     struct vote votes[1 << VOTE_BITS];
+    uint16_t expected_slots[SIZE_CLASS_COUNT]; /* one bit for each */
     const char *unstamped[BLOCK_BYTES / GRANULE_BYTES];
 };
 
@@ -114,16 +115,28 @@ static void vote(uintptr_t word, size_t count)
         *place = (struct vote){word, count};
 }
 
-/* Neighbours often begin alike. */
-static void count_unstamped(const struct span *span, size_t count, census_adder add)
+static bool is_stamped_by_markers(const struct span *span)
+{
+    return span->shape != SHAPE_POINTER_FREE && span->shape != SHAPE_BY_LAYOUT;
+}
+
+/* Those that could have had a stamp join the counts by slot. Of the others, neighbours often begin alike. */
+static void count_unstamped(const struct span *span, size_t count, size_t counts[STAMP_SLOTS],
+                            census_adder add)
 {
     const char *const *cells = state->unstamped;
     for (size_t first = 0, end; first < count; first = end) {
         uintptr_t word = stamps ? *(const uintptr_t *)cells[first] : 0;
-        for (end = first + 1; stamps && end < count && *(const uintptr_t *)cells[end] == word;)
+        uint8_t stamp = stamps ? stamps_find(stamps, STAMPING_TAGS_AND_TABLES, word) : NO_STAMP;
+        end = first + 1;
+        if (stamp != NO_STAMP) {
+            counts[stamp >> STAMP_SLOT_SHIFT]++;
+            continue;
+        }
+        while (stamps && end < count && *(const uintptr_t *)cells[end] == word)
             end++;
         add(class_of_cell(cells[first], span), end - first, (end - first) * span->cell_bytes);
-        if (stamps && span->shape != SHAPE_POINTER_FREE && span->shape != SHAPE_BY_LAYOUT)
+        if (stamps && is_stamped_by_markers(span))
             vote(word, end - first);
     }
 }
@@ -154,9 +167,44 @@ static size_t sort_marks(const struct span *span, size_t counts[STAMP_SLOTS])
     return (size_t)(next - state->unstamped);
 }
 
+static size_t count_marks(const struct span *span, uint8_t mask, uint8_t value)
+{
+    return cpu_count_matching(mark_of(span_start(span)), BLOCK_BYTES / GRANULE_BYTES, mask, value);
+}
+
+static size_t count_live_marks(const struct span *span)
+{
+    return count_marks(span, MARK_REACHED | MARK_UNSCANNED, MARK_REACHED);
+}
+
+/* Most spans hold only the stamps that the last one of their size had, and those can be counted faster. */
+static bool count_expected_stamps(const struct span *span, size_t counts[STAMP_SLOTS])
+{
+    unsigned slots = state->expected_slots[span->size_class];
+    if (!slots || !is_stamped_by_markers(span))
+        return false;
+    size_t left = count_live_marks(span);
+    for (; slots && left; slots &= slots - 1) {
+        unsigned slot = (unsigned)__builtin_ctz(slots);
+        left -= counts[slot] = count_marks(span, UINT8_MAX, stamp_of_slot(slot));
+    }
+    if (left)
+        memset(counts, 0, STAMP_SLOTS * sizeof *counts);
+    return !left;
+}
+
+static void expect_stamps(const struct span *span, const size_t counts[STAMP_SLOTS], size_t unstamped)
+{
+    unsigned slots = 0;
+    for (unsigned slot = 0; slot < STAMP_SLOTS && !unstamped; slot++)
+        slots |= (unsigned)(counts[slot] != 0) << slot;
+    if (is_stamped_by_markers(span))
+        state->expected_slots[span->size_class] = (uint16_t)slots;
+}
+
 static void count_span(const struct span *span, census_adder add)
 {
-    bool looks_inside = stamps || naming.classifier;
+    bool looks_inside = naming.classifier || word_matters(span);
     size_t counts[STAMP_SLOTS] = {0};
     size_t unstamped = 0;
     if (span->cell_bytes > LARGEST_VECTOR_COUNTED_BYTES) {
@@ -165,20 +213,20 @@ static void count_span(const struct span *span, census_adder add)
                 __builtin_prefetch(state->unstamped[unstamped++] = cell);
             else
                 counts[PLAIN_SLOT] += holds_live_object(cell);
-    } else if (looks_inside) {
+    } else if (!looks_inside) {
+        counts[PLAIN_SLOT] = count_live_marks(span);
+    } else if (!count_expected_stamps(span, counts)) {
         unstamped = sort_marks(span, counts);
-    } else {
-        counts[PLAIN_SLOT] = cpu_count_matching(mark_of(span_start(span)), BLOCK_BYTES / GRANULE_BYTES,
-                                                MARK_REACHED | MARK_UNSCANNED, MARK_REACHED);
+        expect_stamps(span, counts, unstamped);
     }
+    count_unstamped(span, unstamped, counts, add);
     for (unsigned slot = 0; slot < (stamps ? STAMP_SLOTS : 1); slot++) {
         if (!counts[slot])
             continue;
         add(class_by_word(state->slot_words[slot], span), counts[slot], counts[slot] * span->cell_bytes);
-        if (stamps && slot >= state->first_word_slot)
+        if (stamps && slot >= state->first_word_slot && is_stamped_by_markers(span))
             vote(state->slot_words[slot], counts[slot]);
     }
-    count_unstamped(span, unstamped, add);
 }
 
 static bool finish(census_adder add)

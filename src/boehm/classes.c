@@ -74,9 +74,14 @@ static object_class plain_class(const struct span *span)
     return *class ?: (*class = name_plainly(span, power));
 }
 
+bool word_matters(const struct span *span)
+{
+    return naming.has_guile ? !guile_knows_by_span(span) : naming.has_cxx;
+}
+
 object_class class_by_word(uintptr_t word, const struct span *span)
 {
-    object_class class = naming.has_cxx ? cxx_class(word) : NO_CLASS;
+    object_class class = naming.has_cxx && word_matters(span) ? cxx_class(word) : NO_CLASS;
     if (class == NO_CLASS && naming.has_guile)
         class = guile_class(word, span);
     return class == NO_CLASS ? plain_class(span) : class;
@@ -90,7 +95,7 @@ object_class class_of_cell(const void *cell, const struct span *span)
     if (name)
         return class_named(name);
     /* Reading it would bring in a page that the program may never have touched. */
-    return class_by_word(naming.has_guile || naming.has_cxx ? *(const uintptr_t *)cell : 0, span);
+    return class_by_word(word_matters(span) ? *(const uintptr_t *)cell : 0, span);
 }
 
 struct question {

@@ -22,6 +22,8 @@ void classes_start(void);
 /* Looks at which libraries are loaded. */
 void classes_review(void);
 
+/* Whether a recogniser wants the first word of the span's objects. */
+bool word_matters(const struct span *span);
 /* For an object of the span that begins with this word, classifier aside. */
 object_class class_by_word(uintptr_t word, const struct span *span);
 object_class class_of_cell(const void *cell, const struct span *span);

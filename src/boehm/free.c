@@ -44,6 +44,11 @@ static NOINLINE void free_slowly(void *object)
         mutator_run_unblocked(self, free_running, object);
 }
 
+static inline bool is_uncommon(const struct span *span)
+{
+    return span->cell_bytes > LARGEST_CLEARED_INLINE_BYTES || kind_is_uncollectable(span->kind);
+}
+
 /* Apart from GC_free, so that it calls nothing and saves no register. */
 static NOINLINE void free_uncommon(struct mutator *self, const struct span *span, void *object)
 {
@@ -55,22 +60,33 @@ static NOINLINE void free_uncommon(struct mutator *self, const struct span *span
 }
 
 /* While allocation is sampled, a freed cell counts against its bin's quota like any other that enters. */
-static NOINLINE void free_by_detour(struct mutator *self, void *object)
+ALWAYS_INLINE void free_under_quota(struct mutator *self, const struct span *span, void *object)
 {
-    const struct span *span = &space.spans[space_offset(object) >> BLOCK_SHIFT];
     size_t *quota = quota_of(&self->allocator, span->kind, span->size_class);
     size_t bytes = span->cell_bytes;
-    if (UNLIKELY(free_detours.checks || !sampler_knows(self) || *quota <= bytes ||
-                 __atomic_load_n(sampler_bucket(object), __ATOMIC_RELAXED) ||
-                 bytes - 1 >= self->allocator.bins[span->kind][span->size_class].list_room_bytes)) {
-        free_slowly(object);
-        return;
-    }
-    *quota -= bytes;
-    if (UNLIKELY(bytes > LARGEST_CLEARED_INLINE_BYTES || kind_is_uncollectable(span->kind)))
-        free_uncommon(self, span, object);
+    if (LIKELY(*quota > bytes && allocator_try_free(&self->allocator, span, object)))
+        *quota -= bytes;
     else
-        allocator_try_free(&self->allocator, span, object);
+        free_slowly(object);
+}
+
+static NOINLINE void free_uncommon_under_quota(struct mutator *self, const struct span *span, void *object)
+{
+    if (kind_is_uncollectable(span->kind))
+        free_slowly(object);
+    else
+        free_under_quota(self, span, object);
+}
+
+static NOINLINE void free_by_detour(struct mutator *self, const struct span *span, void *object)
+{
+    if (UNLIKELY(free_detours.checks || !sampler_knows(self) ||
+                 __atomic_load_n(sampler_bucket(object), __ATOMIC_RELAXED)))
+        free_slowly(object);
+    else if (UNLIKELY(is_uncommon(span)))
+        free_uncommon_under_quota(self, span, object);
+    else
+        free_under_quota(self, span, object);
 }
 
 void GC_free(void *object)
@@ -80,13 +96,11 @@ void GC_free(void *object)
         free_slowly(object);
         return;
     }
-    if (UNLIKELY(free_detours.any)) {
-        free_by_detour(self, object);
-        return;
-    }
     /* Only a span's first block has a size, so an object in a later one takes the slow path. */
     const struct span *span = &space.spans[space_offset(object) >> BLOCK_SHIFT];
-    if (UNLIKELY(span->cell_bytes > LARGEST_CLEARED_INLINE_BYTES || kind_is_uncollectable(span->kind)))
+    if (UNLIKELY(free_detours.any))
+        free_by_detour(self, span, object);
+    else if (UNLIKELY(is_uncommon(span)))
         free_uncommon(self, span, object);
     else if (UNLIKELY(!allocator_try_free(&self->allocator, span, object)))
         free_slowly(object);

@@ -12,6 +12,8 @@
 
 bool guile_is_library(const char *module);
 object_class guile_class(uintptr_t word, const struct span *span);
+/* Whether the word makes no difference. */
+bool guile_knows_by_span(const struct span *span);
 /* Once a cycle may have freed the types of structs. */
 void guile_forget_structs(void);
 

@@ -1,5 +1,6 @@
 /* Guile 3 begins every object but a pair with an odd word: a tag, or a struct's type plus one. Its other
  * memory may begin with anything, so a tag counts only in a cell that such an object could have. */
+#include "boehm/typed.h"
 #include "boehm/word_cache.h"
 #include "os/mappings.h"
 
@@ -20,6 +21,8 @@ enum {
     LONGEST_NAME_BYTES = 80,
 
     PAIR_BYTES = 16,
+    /* Four words and a layout. */
+    WEAK_ENTRY_BYTES = 48,
 };
 
 enum holding {
@@ -76,6 +79,7 @@ static struct {
     uint8_t by_tag[GUILE_TAG_MASK + 1]; /* an index in `types`, plus one */
     object_class classes[TYPE_COUNT];
     object_class pair;
+    object_class weak_entry;
     struct word_cache structs;
 } guile;
 
@@ -133,8 +137,16 @@ static size_t index_of(uintptr_t word)
     return (size_t)guile.by_tag[word & GUILE_TAG_MASK] - 1;
 }
 
+/* Guile gives a layout only to these, and they begin with a hash. */
+bool guile_knows_by_span(const struct span *span)
+{
+    return kind_is_typed(span->kind) && span->cell_bytes == WEAK_ENTRY_BYTES;
+}
+
 object_class guile_class(uintptr_t word, const struct span *span)
 {
+    if (guile_knows_by_span(span))
+        return guile.weak_entry ?: (guile.weak_entry = class_named("weak table entry"));
     enum holding holding = span->shape == SHAPE_POINTER_FREE ? POINTER_FREE : SCANNED;
     if (!guile_is_tag(word)) {
         bool is_pair = holding == SCANNED && span->cell_bytes == PAIR_BYTES;

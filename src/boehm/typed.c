@@ -1,4 +1,6 @@
 /* Explicitly typed objects, which keep their layout in their cell's last word. */
+#include "boehm/typed.h"
+
 #include "boehm/allocation.h"
 #include "boehm/kinds.h"
 #include "os/buffer.h"
@@ -61,6 +63,11 @@ static NOINLINE void set_up(void)
         __atomic_store_n(&typed.kind, kind_add(kind), __ATOMIC_RELEASE);
     }
     collector_unlock();
+}
+
+bool kind_is_typed(unsigned kind)
+{
+    return kind && kind == typed.kind;
 }
 
 static inline unsigned typed_kind(void)

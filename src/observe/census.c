@@ -269,6 +269,16 @@ bool census_is_overdue(void)
     return true;
 }
 
+size_t census_class_count(void)
+{
+    return census.has_counted ? census.tally_count : 0;
+}
+
+uint64_t census_counted_bytes(object_class class)
+{
+    return tallies()[class].bytes;
+}
+
 const struct census_record *census_last(void)
 {
     return &census.results[census.newest].record;

@@ -4,6 +4,7 @@
 
 #include "events/events.h"
 #include "options/options.h"
+#include "trace/classes.h"
 
 /* After a change to the options, which must stay where they are. */
 void census_review(const struct options *options);
@@ -17,6 +18,10 @@ int census_survey(void);
 
 /* When the doorbell has rung: whether the timer wants one now. */
 bool census_is_overdue(void);
+
+/* From the marking of a cycle until its census is told. Otherwise there are no classes. */
+size_t census_class_count(void);
+uint64_t census_counted_bytes(object_class class);
 
 /* Their cycle ID is 0 if there has been none. */
 const struct census_record *census_last(void);

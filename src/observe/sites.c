@@ -1,7 +1,7 @@
 #include "observe/sites.h"
 
 #include "observe/intern.h"
-#include "observe/sites_samples.h"
+#include "observe/sites_calibration.h"
 #include "observe/sites_stacks.h"
 #include "os/clock.h"
 #include "policy/sampler.h"
@@ -46,6 +46,7 @@ static struct {
     uint32_t last_resort; /* the site of samples for which there is no room */
     bool is_calling_out;  /* to the program, whose allocations are then not sampled */
     bool is_in_pause;
+    bool has_seen_all; /* it began before the first allocation */
     size_t reporting_count;
     uint64_t global_cycle_id; /* the last that has shown which samples are alive */
     uint64_t batch_due_ns;
@@ -67,10 +68,15 @@ static uint32_t find_site(struct site_key key, size_t most_sites)
     return intern_find(&sites.table, &key, sizeof key, sites.table.count < most_sites);
 }
 
-static void add_sample(struct estimate *estimate, const struct sample *sample)
+static object_class class_of_site(uint32_t site)
 {
-    estimate->object_parts += sample->weight_bytes * PARTS_PER_OBJECT / sample->bytes;
-    estimate->bytes += sample->weight_bytes;
+    return site ? key_of(site).class : CLASS_LIMIT;
+}
+
+static void add_sample(struct estimate *estimate, const struct sample *sample, size_t weight_bytes)
+{
+    estimate->object_parts += weight_bytes * PARTS_PER_OBJECT / sample->bytes;
+    estimate->bytes += weight_bytes;
 }
 
 static object_class class_of_sample(const struct sample *sample)
@@ -93,7 +99,7 @@ static void name_sample(struct sample *sample)
     sample->site = find_site((struct site_key){sample->stack, class_of_sample(sample)}, MOST_TYPED_SITES)
                        ?: find_site((struct site_key){sample->stack, CLASS_OTHER}, (size_t)2 * MOST_TYPED_SITES)
                               ?: sites.last_resort;
-    add_sample(&totals_of(sample->site)->allocated, sample);
+    add_sample(&totals_of(sample->site)->allocated, sample, sample->weight_bytes);
 }
 
 static void name_samples_before(size_t end)
@@ -140,7 +146,7 @@ static void count_live(void)
         totals_of(site)->live = (struct estimate){0};
     for (const struct sample *each = sample_at(0); each < sample_at(samples.count); each++)
         if (each->object)
-            add_sample(&totals_of(each->site)->live, each);
+            add_sample(&totals_of(each->site)->live, each, each->live_weight_bytes);
 }
 
 static uint64_t whole_objects(struct estimate estimate)
@@ -256,6 +262,7 @@ static void follow(const struct mutator *self, void *object, size_t bytes, size_
     struct sample *sample = samples_add((struct sample){.object = object,
                                                         .bytes = bytes,
                                                         .weight_bytes = weight_bytes,
+.live_weight_bytes = weight_bytes,
                                                         .heap_used_bytes = heap_summary().used_bytes,
                                                         .time_ns = now_ns,
                                                         .thread_serial = self->serial,
@@ -301,6 +308,8 @@ static void after_pause(const struct event *event)
     if (cycle->abandoned)
         return;
     report_samples_before(samples.count, cycle);
+    if (sites.has_seen_all)
+        samples_calibrate(class_of_site);
     if (cycle->id != sites.global_cycle_id || event->time_ns < sites.batch_due_ns)
         return;
     sites.batch_gap_ns = min_size(max_size(2 * sites.batch_gap_ns, FIRST_BATCH_GAP_NS), LONGEST_BATCH_GAP_NS);
@@ -327,6 +336,7 @@ static bool start(void)
         sampler.forget = forget;
     }
     sites.global_cycle_id = sites.batch_due_ns = sites.batch_gap_ns = 0;
+    sites.has_seen_all = heap_summary().used_bytes == 0;
     sites.last_resort = find_site((struct site_key){0, CLASS_OTHER}, SIZE_MAX);
     return sites.last_resort && samples_prepare();
 }

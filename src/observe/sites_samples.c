@@ -91,7 +91,7 @@ void samples_thin(void)
             if (each->weight_bytes >= least_bytes)
                 continue;
             if (chance_next(&samples.random_state) % least_bytes < each->weight_bytes)
-                each->weight_bytes = least_bytes;
+                each->weight_bytes = each->live_weight_bytes = least_bytes;
             else
                 samples_drop(each);
         }

@@ -14,6 +14,7 @@ struct sample {
     char *object; /* NULL once it is no longer followed */
     size_t bytes;
     size_t weight_bytes;
+    size_t live_weight_bytes; /* the same, until a census corrects it */
     size_t heap_used_bytes;
     uint64_t time_ns;
     uint64_t thread_serial;

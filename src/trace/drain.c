@@ -14,14 +14,22 @@ enum {
 
 const struct stamps *stamps;
 
-/* Each loop is compiled with and without stamping; `table` is NULL for the latter. */
-ALWAYS_INLINE void stamp(const struct stamps *table, struct view view, const uintptr_t *object)
+/* Each loop is compiled once for each way of stamping. */
+struct stamper {
+    enum stamping stamping;
+    const struct stamps *table;
+    uint8_t *marks_by_address; /* indexed by an address in granules */
+};
+
+ALWAYS_INLINE void stamp(struct stamper stamper, const uintptr_t *object)
 {
-    if (table)
-        stamps_apply(table, *object, &view.marks[((uintptr_t)object - view.base) >> GRANULE_SHIFT]);
+    uint8_t found =
+        stamper.stamping == STAMPING_NONE ? NO_STAMP : stamps_find(stamper.table, stamper.stamping, *object);
+    if (found != NO_STAMP)
+        stamper.marks_by_address[(uintptr_t)object >> GRANULE_SHIFT] = found;
 }
 
-ALWAYS_INLINE void follow_chain(struct marker *marker, const struct stamps *table)
+ALWAYS_INLINE void follow_chain(struct marker *marker, struct stamper stamper)
 {
     struct view view = make_view(mark_rules.interior_pointers);
     mark_entry *top = marker->top;
@@ -35,7 +43,7 @@ ALWAYS_INLINE void follow_chain(struct marker *marker, const struct stamps *tabl
         }
         const uintptr_t *start = entry_address(entry);
         marker->scanned_bytes += entry_code(entry);
-        stamp(table, view, start);
+        stamp(stamper, start);
         for (const uintptr_t *word = start + entry_code(entry) / sizeof *word; word > start;) {
             size_t offset = *--word - view.base;
             if (offset >= view.bytes)
@@ -73,7 +81,7 @@ ALWAYS_INLINE size_t fetch_batch(struct marker *marker, mark_entry *batch)
 }
 
 ALWAYS_INLINE void scan_batch(struct marker *marker, const mark_entry *entry, const mark_entry *batch_end,
-                              const struct stamps *table)
+                              struct stamper stamper)
 {
     struct view view = make_view(true);
     size_t *next = marker->candidates + marker->candidate_count;
@@ -88,7 +96,7 @@ ALWAYS_INLINE void scan_batch(struct marker *marker, const mark_entry *entry, co
         const uintptr_t *word = entry_address(*entry);
         const uintptr_t *end = word + entry_code(*entry) / sizeof *word;
         scanned_bytes += entry_code(*entry);
-        stamp(table, view, word);
+        stamp(stamper, word);
         do {
             next = add_candidate(view, next, word[0]);
             next = add_candidate(view, next, word[1]);
@@ -104,7 +112,7 @@ ALWAYS_INLINE void scan_batch(struct marker *marker, const mark_entry *entry, co
     marker_settle(marker);
 }
 
-ALWAYS_INLINE void work_in_batches(struct marker *marker, const struct stamps *table)
+ALWAYS_INLINE void work_in_batches(struct marker *marker, struct stamper stamper)
 {
     mark_entry *fetched = marker->batches[0];
     mark_entry *arriving = marker->batches[1];
@@ -112,7 +120,7 @@ ALWAYS_INLINE void work_in_batches(struct marker *marker, const struct stamps *t
     for (size_t round = 1;
          count || (round < STEP_BATCHES && marker->top >= marker->stack + WIDE_FROM_ENTRIES); round++) {
         size_t arriving_count = round < STEP_BATCHES ? fetch_batch(marker, arriving) : 0;
-        scan_batch(marker, fetched, fetched + count, table);
+        scan_batch(marker, fetched, fetched + count, stamper);
         mark_entry *spare = fetched;
         fetched = arriving;
         arriving = spare;
@@ -120,7 +128,7 @@ ALWAYS_INLINE void work_in_batches(struct marker *marker, const struct stamps *t
     }
 }
 
-ALWAYS_INLINE bool drain(struct marker *marker, const struct stamps *table)
+ALWAYS_INLINE bool drain(struct marker *marker, struct stamper stamper)
 {
     for (;; marker->steps++) {
         if (marker->candidate_count)
@@ -132,19 +140,31 @@ ALWAYS_INLINE bool drain(struct marker *marker, const struct stamps *table)
         if (worklist_is_wanted() && marker->top > marker->stack + 1)
             worklist_spill(marker, NULL);
         if (marker->top < marker->stack + WIDE_FROM_ENTRIES)
-            follow_chain(marker, table);
+            follow_chain(marker, stamper);
         else
-            work_in_batches(marker, table);
+            work_in_batches(marker, stamper);
     }
 }
 
-static NOINLINE __attribute__((nonnull)) bool drain_and_stamp(struct marker *marker,
-                                                              const struct stamps *table)
+ALWAYS_INLINE struct stamper make_stamper(enum stamping stamping)
 {
-    return drain(marker, table);
+    return (struct stamper){stamping, stamps,
+                            (uint8_t *)((uintptr_t)space.marks - ((uintptr_t)space.base >> GRANULE_SHIFT))};
+}
+
+static NOINLINE bool drain_and_stamp_tags(struct marker *marker)
+{
+    return drain(marker, make_stamper(STAMPING_TAGS));
+}
+
+static NOINLINE bool drain_and_stamp_all(struct marker *marker)
+{
+    return drain(marker, make_stamper(STAMPING_TAGS_AND_TABLES));
 }
 
 bool marker_drain(struct marker *marker)
 {
-    return UNLIKELY(stamps) ? drain_and_stamp(marker, stamps) : drain(marker, NULL);
+    if (UNLIKELY(stamps))
+        return stamps->tables_bytes ? drain_and_stamp_all(marker) : drain_and_stamp_tags(marker);
+    return drain(marker, (struct stamper){STAMPING_NONE, NULL, NULL});
 }

@@ -21,6 +21,13 @@ static inline uint8_t stamp_of_slot(unsigned slot)
     return (uint8_t)(slot << STAMP_SLOT_SHIFT | MARK_STAMPED | MARK_REACHED);
 }
 
+/* What a loop is compiled to look for. */
+enum stamping {
+    STAMPING_NONE,
+    STAMPING_TAGS,
+    STAMPING_TAGS_AND_TABLES,
+};
+
 struct stamps {
     /* For tags. NO_STAMP where it takes the whole word. */
     uint8_t by_low_byte[UINT8_MAX + 1];
@@ -46,15 +53,14 @@ static inline size_t stamps_page_index(uintptr_t word)
     return word / OS_PAGE_BYTES % PAGE_FILTER_BYTES;
 }
 
-ALWAYS_INLINE void stamps_apply(const struct stamps *table, uintptr_t word, uint8_t *mark)
+/* NO_STAMP if the word has none. */
+ALWAYS_INLINE uint8_t stamps_find(const struct stamps *table, enum stamping stamping, uintptr_t word)
 {
     uint8_t stamp = table->by_low_byte[(uint8_t)word];
-    if (stamp == NO_STAMP ||
-        (word - table->tables_start < table->tables_bytes && table->page_filter[stamps_page_index(word)])) {
-        size_t index = stamps_known_index(word);
-        if (table->known_words[index] != word)
-            return;
-        stamp = table->known_stamps[index];
-    }
-    *mark = stamp;
+    if (LIKELY(stamp != NO_STAMP) &&
+        (stamping == STAMPING_TAGS || word - table->tables_start >= table->tables_bytes ||
+         !table->page_filter[stamps_page_index(word)]))
+        return stamp;
+    size_t index = stamps_known_index(word);
+    return table->known_words[index] == word ? table->known_stamps[index] : NO_STAMP;
 }
