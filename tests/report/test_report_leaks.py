@@ -39,6 +39,13 @@ class Leaks(ReportCase):
     def test_garbage_alone_is_no_leak(self) -> None:
         self.assertRegex(self.first_finding(self.leaking_program(), "0"), "^healthy: No leak shows")
 
+    def test_alerts_are_among_the_findings(self) -> None:
+        self.output(COMMAND, "run", "--report", self.page, "--alert-growth=3", "--alert-share=20",
+                    self.leaking_program(), "6")
+        findings = "\n".join(findings_of(data_of(self.page)))
+        self.assertRegex(findings, r"Alert at [^`]*`normal 208 B` had grown in \d+ censuses in a row")
+        self.assertRegex(findings, r"Alert at [^`]*`normal 208 B` took \d+% of the heap")
+
     def test_named_files_are_kept_and_give_the_same_findings(self) -> None:
         self.output(COMMAND, "run", f"--report={self.page}", "--jfr=a[1].jfr", "--dump=a.heapsnapshot",
                     self.leaking_program(), "6")

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/reading/advice.h"
 #include "cli/reading/destination.h"
+#include "cli/reading/quantities.h"
 #include "cli/reading/summary.h"
 #include "cli/report/census_json.h"
 #include "cli/report/findings.h"
@@ -15,6 +16,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    /* More would push the charts off the first screen. */
+    MOST_ALERTS = 5,
+};
 
 /* The files of page/, joined by cmake/page.cmake. */
 extern const unsigned char report_template[];
@@ -32,6 +38,25 @@ static void add_advice(void *findings, const char *topic, const char *text)
 {
     (void)topic;
     finding_say(findings_add(findings, "advice"), "%c%s.", toupper(text[0]), text + 1);
+}
+
+static void add_alerts(const struct alerts *alerts, struct json_object *findings)
+{
+    struct json_object *finding = alerts->count ? findings_add(findings, "advice") : NULL;
+    for (const struct alert *each = alerts->all; each < alerts->all + alerts->count; each++) {
+        if (each == alerts->all + MOST_ALERTS) {
+            finding_say(finding, NAME("lucidgc summary") " lists %zu more alerts.",
+                        alerts->count - MOST_ALERTS);
+            return;
+        }
+        if (each->is_growth)
+            finding_say(finding, "Alert at %s: " NAME("%s") " had grown in %" PRId64 " censuses in a row.",
+                        readable_time((double)each->time_ns).text, spoken(each->type).text, each->censuses);
+        else
+            finding_say(finding, "Alert at %s: " NAME("%s") " took %.0f%% of the heap.",
+                        readable_time((double)each->time_ns).text, spoken(each->type).text,
+                        100 * each->share);
+    }
 }
 
 static void add_lack_of_census(const struct figures *figures, struct json_object *findings)
@@ -75,6 +100,7 @@ static struct json_object *findings_of(const struct page_request *request, const
     else
         add_lack_of_census(evidence->figures, findings);
     advice_for(evidence->figures, add_advice, findings);
+    add_alerts(&evidence->figures->census_alerts, findings);
     add_notes(request, evidence, findings);
     return findings;
 }

@@ -5,6 +5,7 @@ const PALETTE = ["#d9503f", "#3b7dd8", "#eba834", "#3fa672", "#8e6bc9", "#35b0c2
 const GREY = "#9aa3b0";
 // More large dots than this run together.
 const CROWDED_POINTS = 200;
+const MOST_TIME_TICKS = 10;
 const AXIS_WIDTH_PX = 68;
 // A longer name would push the others out of a narrow legend. The tables have it whole.
 const LEGEND_CHARACTERS = 36;
@@ -14,6 +15,12 @@ const LEGEND_CHARACTERS = 36;
 /** A distance between ticks that is round in powers of 1024. @param {number} bytes the largest value */
 function sizeStep(bytes) {
     return 2 ** Math.ceil(Math.log2(Math.max(bytes, 8) / 6));
+}
+
+/** A distance between ticks that is round on a clock, unless tens will do. @param {number} ns the axis's length */
+function timeStep(ns) {
+    const steps = [0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 360, 720, 1440].map((minutes) => minutes * MINUTE_NS);
+    return ns < MINUTE_NS ? undefined : steps.find((step) => ns / step < MOST_TIME_TICKS - 1);
 }
 
 /**
@@ -46,7 +53,8 @@ function addChart(parent, datasets, { title, height, span, largestBytes, isStack
                     type: "linear", min: span[0], max: span[1], grid,
                     ticks: {
                         callback: (ns) => formatTime(Number(ns)),
-                        maxRotation: 0, maxTicksLimit: 10, includeBounds: false,
+                        stepSize: timeStep(span[1] - span[0]),
+                        maxRotation: 0, maxTicksLimit: MOST_TIME_TICKS, includeBounds: false,
                     },
                 },
                 y: {

@@ -1,6 +1,9 @@
 // Quantities as the command prints them: three digits and a unit.
 "use strict";
 
+const MINUTE_NS = 60e9;
+const HOUR_NS = 60 * MINUTE_NS;
+
 /** @param {number} amount @param {number} step @param {string[]} units */
 function inUnits(amount, step, units) {
     let unit = 0;
@@ -22,6 +25,8 @@ function formatGrowth(bytes) {
 
 /** @param {number} ns */
 function formatTime(ns) {
+    if (ns >= MINUTE_NS)
+        return ns < HOUR_NS ? inUnits(ns / MINUTE_NS, 1, ["min"]) : inUnits(ns / HOUR_NS, 1, ["h"]);
     return ns === 0 ? "0" : inUnits(ns, 1000, ["ns", "µs", "ms", "s"]);
 }
 
