@@ -34,7 +34,7 @@ class Leaks(ReportCase):
 
     def test_in_guile(self) -> None:
         self.assertRegex(self.first_finding("guile-3.0", "--no-auto-compile", HERE / "leak.scm"),
-                         r"^leak: The type `[^`]*vector` keeps growing: .* kept alive by")
+                         r"^leak: The type `[^`]*vector` keeps growing: .* kept alive by .* through .*module")
 
     def test_garbage_alone_is_no_leak(self) -> None:
         self.assertRegex(self.first_finding(self.leaking_program(), "0"), "^healthy: No leak shows")

@@ -67,15 +67,28 @@ struct json_object *keepers_json(const struct keepers *keepers)
     return list;
 }
 
+/* Empty if the root refers to the objects itself. The caller frees it. */
+static char *describe_path(const struct retainer *retainer)
+{
+    char *text = formatted("%s", "");
+    for (size_t index = 0; retainer->step_count > 1 && index < retainer->step_count; index++) {
+        char *longer = formatted("%s%s" NAME("%s"), text, index ? " -> " : ", through ",
+                                 spoken(retainer->steps[index].text).text);
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
 static void describe(const struct retainer *retainer, uint64_t bytes, struct json_object *finding)
 {
-    bool is_global = strcmp(retainer->root_kind, "Globals") == 0;
-    finding_say(finding, "%s of it is kept alive by the %s " NAME("%s") "%s.%s",
-                readable_size((double)bytes).text, is_global ? "global" : "root", spoken(retainer->root).text,
-                retainer->is_shared ? ", and by other roots too" : "",
-                retainer->is_guess && !is_global
-                    ? " That hangs on a conservative guess, and may be a stale word."
-                    : "");
+    char *path = describe_path(retainer);
+    finding_say(finding, "%s of it is kept alive by the %s " NAME("%s") "%s.%s%s",
+                readable_size((double)bytes).text,
+                strcmp(retainer->root_kind, "Globals") == 0 ? "global" : "root", spoken(retainer->root).text,
+                path, retainer->is_shared ? " Other roots reach it too." : "",
+                retainer->is_guess ? " That hangs on a conservative guess, such as a stale stack word." : "");
+    free(path);
 }
 
 static uint64_t held_bytes(const struct retainer *retainer, const char *type)

@@ -1,6 +1,9 @@
 // The sections of the page, in their order.
 "use strict";
 
+// Each takes three lines.
+const FIRST_RETAINERS = 4;
+
 /** @param {Summary} summary */
 function showTitle({ process, start_time, duration_ns }) {
     document.title = `${process.program ?? "A recording"}: lucidgc report`;
@@ -101,7 +104,7 @@ function showRetainers(retainers) {
             { title: "Retains", value: (row) => row.retained_bytes, format: formatSize },
             { title: "Path", value: describePath },
             { title: "Mostly", value: describeHoldings },
-        ], 1));
+        ], 1, FIRST_RETAINERS));
 }
 
 /** @param {Reference[]} references */

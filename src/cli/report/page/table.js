@@ -10,10 +10,10 @@ const MORE_ROWS = 500;
  * @param {Row[]} rows
  * @param {Column<Row>[]} columns
  * @param {number} sortedBy the index of a column
+ * @param {number} limit how many rows are shown at first
  */
-function table(rows, columns, sortedBy) {
+function table(rows, columns, sortedBy, limit = FIRST_ROWS) {
     let isDescending = Boolean(columns[sortedBy].format);
-    let limit = FIRST_ROWS;
     const body = element("tbody", "");
     const heads = columns.map((column, index) => element("th", column.format ? "number" : "",
         button(column.title, () => {
@@ -62,7 +62,7 @@ function table(rows, columns, sortedBy) {
     fill();
     filter.hidden = columns.every(({ format }) => format);
     const controls = element("div", "controls", filter, more);
-    controls.hidden = rows.length <= FIRST_ROWS;
+    controls.hidden = rows.length <= limit;
     const head = element("thead", "", element("tr", "", ...heads));
     return element("div", "", element("div", "scroller", element("table", "", head, body)), controls);
 }
