@@ -3,7 +3,7 @@
 import unittest
 from pathlib import Path
 
-from command_case import COMMAND
+from command_case import BUILD, COMMAND
 from report_case import HERE, ReportCase, data_of, findings_of
 
 
@@ -35,6 +35,14 @@ class Leaks(ReportCase):
     def test_in_guile(self) -> None:
         self.assertRegex(self.first_finding("guile-3.0", "--no-auto-compile", HERE / "leak.scm"),
                          r"^leak: The type `[^`]*vector` keeps growing: .* kept alive by .* through .*module")
+
+    def test_through_the_precise_door_however_few_global_cycles_it_has(self) -> None:
+        program = self.script("keep.scm", """
+            (define kept '())
+            (define (fill n) (if (> n 0) (begin (set! kept (cons (make-vector 10 n) kept)) (fill (- n 1)))))
+            (fill 600000)""")
+        self.assertRegex(self.first_finding(BUILD / "examples/scheme", program),
+                         r"type (is )?`vector`.* allocated by .* kept alive by the root `constants`")
 
     def test_garbage_alone_is_no_leak(self) -> None:
         self.assertRegex(self.first_finding(self.leaking_program(), "0"), "^healthy: No leak shows")

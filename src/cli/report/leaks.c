@@ -111,6 +111,14 @@ static void name_allocator(const struct sites *sites, const char *type, struct j
         describe_site(best, best_weight / weight_of(sites, type, NULL, measure), measure, finding);
 }
 
+static void explain(const struct type *type, const struct sites *sites, struct keepers *keepers,
+                    struct json_object *finding)
+{
+    name_allocator(sites, type->name, finding);
+    if (keepers)
+        keepers_explain(keepers, type->name, type->last.bytes, finding);
+}
+
 static void describe_leak(const struct types *types, const struct type *type, const struct sites *sites,
                           struct keepers *keepers, struct json_object *finding)
 {
@@ -129,23 +137,28 @@ static void describe_leak(const struct types *types, const struct type *type, co
                     readable_size((double)type->last.bytes).text);
         return;
     }
-    name_allocator(sites, type->name, finding);
-    if (keepers)
-        keepers_explain(keepers, type->name, type->last.bytes, finding);
+    explain(type, sites, keepers, finding);
 }
 
-static void describe_largest(const struct types *types, struct json_object *finding)
+/* A generational heap can fill up with a leak between two censuses, so this is told as fully as a leak is. */
+static void describe_largest(const struct types *types, const struct sites *sites, struct keepers *keepers,
+                             struct json_object *finding)
 {
     const struct type **ranked = types_ranked(types, ORDER_SIZE);
-    if (ranked[0])
-        finding_say(finding, "Of %s live in the last census, the largest type is " NAME("%s") ", with %s.",
-                    readable_size((double)types_last(types)->total.bytes).text, spoken(ranked[0]->name).text,
-                    readable_size((double)ranked[0]->last.bytes).text);
+    const struct type *largest = ranked[0];
     free(ranked);
+    if (!largest)
+        return;
+    finding_say(finding, "Of %s live in the last census, the largest type is " NAME("%s") ", with %s.",
+                readable_size((double)types_last(types)->total.bytes).text, spoken(largest->name).text,
+                readable_size((double)largest->last.bytes).text);
+    if (largest->last.bytes >= LEAST_GROWTH_BYTES)
+        explain(largest, sites, keepers, finding);
 }
 
-static void describe_no_leak(const struct types *types, const struct type *fastest, bool is_heap_growing,
-                             struct json_object *findings)
+/* Returns the finding. */
+static struct json_object *describe_no_leak(const struct types *types, const struct type *fastest,
+                                            bool is_heap_growing, struct json_object *findings)
 {
     bool can_tell = types->census_count >= FEWEST_CENSUSES;
     struct json_object *finding = findings_add(findings, can_tell && !is_heap_growing ? "healthy" : "note");
@@ -166,7 +179,7 @@ static void describe_no_leak(const struct types *types, const struct type *faste
     else
         finding_say(finding, "No leak shows in %" PRIu64 " censuses: no type keeps growing.",
                     types->census_count);
-    describe_largest(types, finding);
+    return finding;
 }
 
 void leaks_find(const struct types *types, const struct sites *sites, struct keepers *keepers,
@@ -177,6 +190,7 @@ void leaks_find(const struct types *types, const struct sites *sites, struct kee
     for (; count < MOST_LEAKS && is_leak(types, ranked[count]); count++)
         describe_leak(types, ranked[count], sites, keepers, findings_add(findings, "leak"));
     if (count == 0)
-        describe_no_leak(types, ranked[0], is_heap_growing, findings);
+        describe_largest(types, sites, keepers,
+                         describe_no_leak(types, ranked[0], is_heap_growing, findings));
     free(ranked);
 }

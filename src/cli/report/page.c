@@ -42,7 +42,7 @@ static void add_advice(void *findings, const char *topic, const char *text)
 
 static void add_alerts(const struct alerts *alerts, struct json_object *findings)
 {
-    struct json_object *finding = alerts->count ? findings_add(findings, "advice") : NULL;
+    struct json_object *finding = alerts->count ? findings_add(findings, "note") : NULL;
     for (const struct alert *each = alerts->all; each < alerts->all + alerts->count; each++) {
         if (each == alerts->all + MOST_ALERTS) {
             finding_say(finding, NAME("lucidgc summary") " lists %zu more alerts.",
@@ -53,7 +53,7 @@ static void add_alerts(const struct alerts *alerts, struct json_object *findings
             finding_say(finding, "Alert at %s: " NAME("%s") " had grown in %" PRId64 " censuses in a row.",
                         readable_time((double)each->time_ns).text, spoken(each->type).text, each->censuses);
         else
-            finding_say(finding, "Alert at %s: " NAME("%s") " took %.0f%% of the heap.",
+            finding_say(finding, "Alert at %s: " NAME("%s") " took %.0f%% of the heap's size.",
                         readable_time((double)each->time_ns).text, spoken(each->type).text,
                         100 * each->share);
     }

@@ -82,5 +82,5 @@ function flameGraph(root) {
     }
 
     zoomTo(root);
-    return element("div", "", graph, detail);
+    return element("div", "", detail, graph);
 }
