@@ -36,7 +36,7 @@ class Go(ProfileCase):
         output_of("strip", "-o", program, LEAK)
         self.record(program, "serve")
         self.assertRegex(self.top()[0][0], r"^program\+0x")
-        self.assertEqual(output_of(PPROF, "-top", "-symbolize=force", LEAK, self.path).count("remember_request"), 1)
+        self.assert_first("remember_request", LEAKED_BYTES, "-symbolize=force", str(LEAK))
 
     def test_a_runtimes_frames_come_first(self) -> None:
         self.record(INTERPRETER)

@@ -30,8 +30,8 @@ class Sample(NamedTuple):
 
 
 def decode(path: Path) -> Message:
-    text = subprocess.run(["protoc", "--decode=Profile", "heap_profile.proto"], input=path.read_bytes(), cwd=HERE,
-                          stdout=subprocess.PIPE, check=True).stdout.decode()
+    text = subprocess.run(["protoc", "--decode=Profile", "heap_profile.proto"], input=path.read_bytes(),
+                          cwd=HERE, stdout=subprocess.PIPE, check=True).stdout.decode()
     open_messages: list[Message] = [defaultdict(list)]
     for line in map(str.strip, text.splitlines()):
         name, _, value = line.partition(": ")
@@ -66,7 +66,8 @@ def samples_in(path: Path) -> list[Sample]:
 
     frames = {key: frame(location) for key, location in locations.items()}
     names = [text(sample_type, "name") for sample_type in profile["sample_type"]]
-    return [Sample([frames[key] for key in sample["location"]], dict(zip(names, sample["value"], strict=True)),
+    return [Sample([frames[key] for key in sample["location"]],
+                   dict(zip(names, sample["value"], strict=True)),
                    {text(label, "key"): text(label, "value") for label in sample["label"]})
             for sample in profile["sample"]]
 
@@ -85,8 +86,8 @@ class Protoc(ProfileCase):
     def test_a_leak_in_c_has_its_function_line_and_figures(self) -> None:
         self.assertEqual(self.record(LEAK, "serve"), "")
         leak = self.largest()
-        self.assertEqual(leak.frames[0],
-                         ("remember_request", str(HERE / "leak.c"), line_of_leak("leak.c"), str(LEAK.resolve())))
+        self.assertEqual(leak.frames[0], ("remember_request", str(HERE / "leak.c"), line_of_leak("leak.c"),
+                                          str(LEAK.resolve())))
         self.assertIn("main", [frame.function for frame in leak.frames])
         self.assert_near(leak.values["inuse_space"], LEAKED_BYTES)
         self.assert_near(leak.values["inuse_objects"], LEAKED_COUNT)

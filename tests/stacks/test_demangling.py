@@ -54,7 +54,8 @@ class Demangling(unittest.TestCase):
         names = ["", "main", "_Z", "_Z9short", "_Z1fS_", "_Z1fT_", "_Z1fIT_EvT_", "_Z1fv!", doubling,
                  "_Z99999999999999999999999f", "_Z1f" + "i" * 20000,
                  "_ZN" + "1a" * 1000 + "E"]
-        for opening, closing in ("A1_", ""), ("1AI", "E"), ("J", "E"), ("PF", "vE"), ("DTst", "E"), ("N1AI", "EE"):
+        nestings = ("A1_", ""), ("1AI", "E"), ("J", "E"), ("PF", "vE"), ("DTst", "E"), ("N1AI", "EE")
+        for opening, closing in nestings:
             names.append("_Z1fI" + opening * 900 + "i" + closing * 900 + "Evv")
         self.assertEqual(run([FILTER], names), names)
 

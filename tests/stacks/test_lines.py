@@ -17,8 +17,8 @@ Place = tuple[str, str, int]
 
 
 def run(*command: str | Path, text: str = "") -> str:
-    return subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True, text=True, errors="replace",
-                          cwd=SOURCES, timeout=100).stdout
+    return subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True, text=True,
+                          errors="replace", cwd=SOURCES, timeout=100).stdout
 
 
 def describe(library: Path, offsets: list[int]) -> list[Place]:
@@ -98,8 +98,9 @@ class Lines(unittest.TestCase):
         (self.folder / ".debug").mkdir()
         for build_id in "sha1", "none":
             with self.subTest(build_id):
-                other = self.split(self.build(f"-Wl,--build-id={build_id}", "-fstack-protector-all")).read_bytes()
-                library = self.build(f"-Wl,--build-id={build_id}")
+                option = f"-Wl,--build-id={build_id}"
+                other = self.split(self.build(option, "-fstack-protector-all")).read_bytes()
+                library = self.build(option)
                 offsets = list(line_table(library))[::20]
                 whole = describe(library, offsets)
                 debug = self.split(library)
