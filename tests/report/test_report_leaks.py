@@ -3,7 +3,7 @@
 import unittest
 from pathlib import Path
 
-from command_case import COMMAND
+from command_case import BUILD, COMMAND
 from report_case import HERE, ReportCase, data_of, findings_of
 
 
@@ -34,10 +34,25 @@ class Leaks(ReportCase):
 
     def test_in_guile(self) -> None:
         self.assertRegex(self.first_finding("guile-3.0", "--no-auto-compile", HERE / "leak.scm"),
-                         r"^leak: The type `[^`]*vector` keeps growing: .* kept alive by")
+                         r"^leak: The type `[^`]*vector` keeps growing: .* kept alive by .* through .*module")
+
+    def test_through_the_precise_door_however_few_global_cycles_it_has(self) -> None:
+        program = self.script("keep.scm", """
+            (define kept '())
+            (define (fill n) (if (> n 0) (begin (set! kept (cons (make-vector 10 n) kept)) (fill (- n 1)))))
+            (fill 600000)""")
+        self.assertRegex(self.first_finding(BUILD / "examples/scheme", program),
+                         r"type (is )?`vector`.* allocated by .* kept alive by the root `constants`")
 
     def test_garbage_alone_is_no_leak(self) -> None:
         self.assertRegex(self.first_finding(self.leaking_program(), "0"), "^healthy: No leak shows")
+
+    def test_alerts_are_among_the_findings(self) -> None:
+        self.output(COMMAND, "run", "--report", self.page, "--alert-growth=3", "--alert-share=20",
+                    self.leaking_program(), "6")
+        findings = "\n".join(findings_of(data_of(self.page)))
+        self.assertRegex(findings, r"Alert at [^`]*`normal 208 B` had grown in \d+ censuses in a row")
+        self.assertRegex(findings, r"Alert at [^`]*`normal 208 B` took \d+% of the heap")
 
     def test_named_files_are_kept_and_give_the_same_findings(self) -> None:
         self.output(COMMAND, "run", f"--report={self.page}", "--jfr=a[1].jfr", "--dump=a.heapsnapshot",
