@@ -31,14 +31,14 @@ def stack(*functions: str) -> tuple[bool, list[Any]]:
 
 
 def census_recording(sizes: dict[str, list[int]], sites: dict[str, tuple[str, ...]] | None = None,
-                     program: str = "demo") -> bytes:
-    """A census each second. `sites` has the stack at which all of a type was allocated."""
+                     program: str = "demo", idle_seconds: int = 0) -> bytes:
+    """A census each second, and idle time before the last. `sites` has the stack of each type."""
     builder = Builder(CENSUS_TYPES)
     events = [builder.process(program=program)]
     count = len(next(iter(sizes.values())))
     for number in range(1, count + 1):
         now = {name: series[number - 1] for name, series in sizes.items()}
-        time, total = number * SECOND, sum(now.values())
+        time, total = (number + idle_seconds * (number == count)) * SECOND, sum(now.values())
         events += builder.cycle(number, time - MS, before=2 * total, after=total, total=3 * total)
         events += [builder.event("jdk.ObjectCountAfterGC", time, number, name, size // 64, size)
                    for name, size in now.items()]

@@ -29,6 +29,10 @@ class Findings(ReportCase):
         self.assertRegex(self.first(census_recording({"Table": [MB, 9 * MB] + [20 * MB] * 10})),
                          "^healthy: No leak shows in 12 censuses.*largest type is `Table`, with 20.0 MB")
 
+    def test_idle_time_before_the_end_hides_no_leak(self) -> None:
+        self.assertRegex(self.first(census_recording({"Node": [*RISING, RISING[-1]]}, idle_seconds=1000)),
+                         "^leak: The type `Node`")
+
     def test_slight_growth_is_mentioned_but_is_no_leak(self) -> None:
         self.assertRegex(self.first(census_recording({"Table": [900 * MB] * 10, "Node": RISING})),
                          "^healthy: .* grew steadily is .* for `Node`")

@@ -30,10 +30,25 @@ static const struct census *peak_of(const struct types *types, const struct type
     return peak;
 }
 
+/* Over the later half of the censuses, if all but one of them add to it. The trend goes by time, and so
+ * misses a leak in a program that stood idle for long. */
+static int64_t rise_by_census(const struct history *history, const struct type *type)
+{
+    size_t steps = history->count / 2, rising_steps = 0;
+    if (steps < FEWEST_CENSUSES)
+        return 0;
+    const struct census *last = &history->censuses[history->count - 1];
+    for (const struct census *each = last - steps; each < last; each++)
+        rising_steps += census_amount(each + 1, type->index).bytes > census_amount(each, type->index).bytes;
+    return rising_steps + 1 < steps ? 0 : type->last.bytes - census_amount(last - steps, type->index).bytes;
+}
+
 static bool is_leak(const struct types *types, const struct type *type)
 {
-    return type && types->census_count >= FEWEST_CENSUSES && type->growth.bytes >= LEAST_GROWTH_BYTES &&
-           type->growth.bytes >= peak_of(types, type)->total.bytes / 100 * LEAST_GROWTH_PERCENT;
+    int64_t rise_bytes = rise_by_census(&types->history, type);
+    int64_t growth_bytes = rise_bytes > type->growth.bytes ? rise_bytes : type->growth.bytes;
+    return types->census_count >= FEWEST_CENSUSES && growth_bytes >= LEAST_GROWTH_BYTES &&
+           growth_bytes >= peak_of(types, type)->total.bytes / 100 * LEAST_GROWTH_PERCENT;
 }
 
 static const struct frame *allocating_frame(const struct allocation_site *site)
@@ -187,8 +202,11 @@ void leaks_find(const struct types *types, const struct sites *sites, struct kee
 {
     const struct type **ranked = types_ranked(types, ORDER_GROWTH);
     size_t count = 0;
-    for (; count < MOST_LEAKS && is_leak(types, ranked[count]); count++)
-        describe_leak(types, ranked[count], sites, keepers, findings_add(findings, "leak"));
+    for (const struct type **each = ranked; *each && count < MOST_LEAKS; each++)
+        if (is_leak(types, *each)) {
+            describe_leak(types, *each, sites, keepers, findings_add(findings, "leak"));
+            count++;
+        }
     if (count == 0)
         describe_largest(types, sites, keepers,
                          describe_no_leak(types, ranked[0], is_heap_growing, findings));
