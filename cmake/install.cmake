@@ -17,7 +17,7 @@ install(FILES ${PROJECT_BINARY_DIR}/lucidgcConfigVersion.cmake DESTINATION lib/c
 install(EXPORT lucidgc NAMESPACE lucidgc:: FILE lucidgcConfig.cmake DESTINATION lib/cmake/lucidgc)
 
 install(FILES LICENSE DESTINATION share/doc/lucidgc RENAME copyright)
-install(DIRECTORY docs/ DESTINATION share/doc/lucidgc FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs/ DESTINATION share/doc/lucidgc FILES_MATCHING PATTERN *.md PATTERN *.png)
 
 # The drop-in stays in lib/lucidgc, where neither the loader nor pkg-config looks unasked, so the system's
 # libgc is untouched. The command finds it by that relative path.

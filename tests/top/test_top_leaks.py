@@ -7,7 +7,8 @@ from pathlib import Path
 from command_case import COMPILER
 from top_case import HERE, Json, TopCase
 
-TOLERANCE = 0.15
+# Each leaked type has one site, so the census makes its estimate exact. Samples alone are off by 9%.
+TOLERANCE = 0.005
 
 
 class Leaks(TopCase):

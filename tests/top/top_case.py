@@ -105,6 +105,5 @@ class TopCase(CommandCase):
         return [(row["name"], row[key]) for row in self.top(data, *flags)["types"]]
 
     def record(self, *program: str | Path) -> tuple[Path, str]:
-        printed = self.output(COMMAND, "run", "--census", "--sample-interval", "16k", "--jfr", "own.jfr",
-                              "--", *program)
+        printed = self.output(COMMAND, "run", "--census", "--jfr", "own.jfr", "--", *program)
         return self.folder / "own.jfr", printed
