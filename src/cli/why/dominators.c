@@ -1,5 +1,6 @@
-/* Lengauer and Tarjan's algorithm with path compression, O(edges log nodes). The simpler iterative algorithms
- * and Semi-NCA are quadratic on long lists whose links share what they point to. */
+/* Lengauer and Tarjan's algorithm with balanced linking, nearly linear in the edges. The iterative algorithms
+ * and Semi-NCA are quadratic on long lists whose links share what they point to, and compression alone takes
+ * several times as long on a large tangled graph. */
 #include "cli/why/dominators.h"
 
 #include "cli/command.h"
@@ -8,12 +9,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Nodes go by their number in depth-first order here. The fields that compression reads share a cache line.
- */
+/* About as many loads as a processor keeps in flight. */
+enum {
+    PREFETCH_DISTANCE = 16,
+};
+
+struct label {
+    uint32_t vertex, semidominator;
+};
+
+/* Nodes go by their number in depth-first order here. One more vertex, of size 0, stands for none. */
 struct vertex {
-    uint32_t ancestor; /* at first the parent in the search */
-    uint32_t semidominator;
-    uint32_t best, best_semidominator; /* the least on the way up to `ancestor` */
+    uint32_t parent, semidominator;
+    /* The forest of the finished vertices. */
+    uint32_t ancestor; /* NO_NODE at a root */
+    uint32_t child, size;
+    struct label least;
 };
 
 struct search {
@@ -34,7 +45,8 @@ static uint32_t discover(struct search *search, uint32_t node, uint32_t parent)
     uint32_t number = search->count++;
     search->number_of[node] = number;
     search->node_at[number] = node;
-    search->vertices[number] = (struct vertex){parent, number, number, number};
+    search->vertices[number] =
+        (struct vertex){.parent = parent, .ancestor = NO_NODE, .size = 1, .least = {number, number}};
     progress_reach(number);
     return number;
 }
@@ -46,7 +58,7 @@ static void number_depth_first(struct search *search, const struct heapsnapshot 
     next_edge[current] = snapshot->first_edge[0];
     while (current != NO_NODE) {
         if (next_edge[current] == snapshot->first_edge[search->node_at[current] + 1]) {
-            current = search->vertices[current].ancestor;
+            current = search->vertices[current].parent;
             continue;
         }
         const struct snapshot_edge *edge = &snapshot->edges[next_edge[current]++];
@@ -57,50 +69,88 @@ static void number_depth_first(struct search *search, const struct heapsnapshot 
     }
 }
 
-/* Indexed by node, which saves each edge a look-up far away in memory. */
+/* By number, so that the main loop reads them in order. */
 static void list_sources(struct search *search, const struct heapsnapshot *snapshot)
 {
-    uint32_t *first = search->first_source = allocated(snapshot->node_count + 1, sizeof *first);
-    search->sources = allocated(snapshot->edge_count + 1, sizeof *search->sources);
-    for (uint32_t edge = 0; edge < snapshot->edge_count; edge++)
-        first[snapshot->edges[edge].to]++;
+    uint32_t *first = search->first_source = allocated(search->count + 1, sizeof *first);
+    uint32_t *targets = no_nodes(snapshot->edge_count + 1);
     for (uint32_t node = 0; node < snapshot->node_count; node++)
-        first[node + 1] += first[node];
+        for (uint32_t index = snapshot->first_edge[node]; index < snapshot->first_edge[node + 1]; index++)
+            if (search->number_of[node] != NO_NODE && snapshot->edges[index].kind != EDGE_WEAK)
+                targets[index] = search->number_of[snapshot->edges[index].to];
+    for (uint32_t index = 0; index < snapshot->edge_count; index++)
+        if (targets[index] != NO_NODE)
+            first[targets[index]]++;
+    for (uint32_t number = 0; number < search->count; number++)
+        first[number + 1] += first[number];
+    search->sources = allocated(first[search->count] + 1, sizeof *search->sources);
     for (uint32_t node = 0; node < snapshot->node_count; node++)
-        for (uint32_t index = snapshot->first_edge[node]; index < snapshot->first_edge[node + 1]; index++) {
-            const struct snapshot_edge *edge = &snapshot->edges[index];
-            search->sources[--first[edge->to]] = edge->kind == EDGE_WEAK ? NO_NODE : search->number_of[node];
-        }
+        for (uint32_t index = snapshot->first_edge[node]; index < snapshot->first_edge[node + 1]; index++)
+            if (targets[index] != NO_NODE)
+                search->sources[--first[targets[index]]] = search->number_of[node];
+    free(targets);
 }
 
-/* The vertices above `current` are linked to their ancestors, and `number` is one of them. */
-static const struct vertex *compress(struct search *search, uint32_t number, uint32_t current)
+static struct label lesser(struct label own, struct label other)
+{
+    return other.semidominator < own.semidominator ? other : own;
+}
+
+/* The least semidominator among the finished vertices from `number` upwards. */
+static struct label evaluate(struct search *search, uint32_t number)
 {
     struct vertex *vertices = search->vertices;
+    if (vertices[number].ancestor == NO_NODE)
+        return vertices[number].least;
     size_t depth = 0;
-    for (uint32_t step = number; vertices[step].ancestor > current; step = vertices[step].ancestor)
+    for (uint32_t step = number; vertices[vertices[step].ancestor].ancestor != NO_NODE;
+         step = vertices[step].ancestor)
         search->stack[depth++] = step;
     while (depth > 0) {
         struct vertex *vertex = &vertices[search->stack[--depth]];
         const struct vertex *above = &vertices[vertex->ancestor];
-        if (above->best_semidominator < vertex->best_semidominator) {
-            vertex->best = above->best;
-            vertex->best_semidominator = above->best_semidominator;
-        }
+        vertex->least = lesser(vertex->least, above->least);
         vertex->ancestor = above->ancestor;
     }
-    return &vertices[number];
+    return lesser(vertices[number].least, vertices[vertices[number].ancestor].least);
+}
+
+/* Joins a finished vertex to its parent: LINK of the paper's "sophisticated" version. */
+static void link_to_parent(struct search *search, uint32_t number)
+{
+    struct vertex *vertices = search->vertices, *parent = &vertices[vertices[number].parent];
+    struct label least = {number, vertices[number].semidominator};
+    uint32_t top = number, size = vertices[number].size;
+    while (least.semidominator < vertices[vertices[top].child].least.semidominator) {
+        struct vertex *vertex = &vertices[top], *child = &vertices[vertex->child];
+        if (vertex->size + vertices[child->child].size >= 2 * child->size) {
+            child->ancestor = top;
+            vertex->child = child->child;
+        } else {
+            child->size = vertex->size;
+            top = vertex->ancestor = vertex->child;
+        }
+    }
+    vertices[number].least = vertices[top].least = least;
+    parent->size += size;
+    if (parent->size < 2 * size) {
+        uint32_t smaller = parent->child;
+        parent->child = top;
+        top = smaller;
+    }
+    for (; top != search->count; top = vertices[top].child)
+        vertices[top].ancestor = vertices[number].parent;
 }
 
 static uint32_t semidominator_of(struct search *search, uint32_t current)
 {
-    uint32_t node = search->node_at[current], least = current;
-    for (uint32_t index = search->first_source[node]; index < search->first_source[node + 1]; index++) {
+    uint32_t least = current;
+    for (uint32_t index = search->first_source[current]; index < search->first_source[current + 1]; index++) {
+        if (index >= PREFETCH_DISTANCE)
+            __builtin_prefetch(&search->vertices[search->sources[index - PREFETCH_DISTANCE]].ancestor);
         uint32_t source = search->sources[index];
-        if (source == NO_NODE)
-            continue;
         if (source > current)
-            source = compress(search, source, current)->best_semidominator;
+            source = evaluate(search, source).semidominator;
         if (source < least)
             least = source;
     }
@@ -111,16 +161,19 @@ static uint32_t semidominator_of(struct search *search, uint32_t current)
 static uint32_t *immediate_dominators(struct search *search)
 {
     uint32_t *dominator = no_nodes(search->count), *bucket = no_nodes(search->count);
+    for (uint32_t number = 0; number <= search->count; number++)
+        search->vertices[number].child = search->count;
     for (uint32_t current = search->count; current-- > 0;) {
         for (uint32_t member = bucket[current], next; member != NO_NODE; member = next) {
             next = dominator[member];
-            const struct vertex *vertex = compress(search, member, current);
-            dominator[member] = vertex->best_semidominator < current ? vertex->best : current;
+            struct label least = evaluate(search, member);
+            dominator[member] = least.semidominator < current ? least.vertex : current;
         }
         if (current == 0)
             break;
         struct vertex *vertex = &search->vertices[current];
-        vertex->semidominator = vertex->best_semidominator = semidominator_of(search, current);
+        vertex->semidominator = semidominator_of(search, current);
+        link_to_parent(search, current);
         dominator[current] = bucket[vertex->semidominator];
         bucket[vertex->semidominator] = current;
         progress_reach(search->count - current);
@@ -138,7 +191,7 @@ struct dominators dominators_find(const struct heapsnapshot *snapshot)
     struct search search = {
         .node_at = allocated(node_count, sizeof(uint32_t)),
         .number_of = no_nodes(node_count),
-        .vertices = allocated(node_count, sizeof(struct vertex)),
+        .vertices = allocated(node_count + 1, sizeof(struct vertex)),
         .stack = allocated(node_count, sizeof(uint32_t)),
     };
     progress_enter(STAGE_ORDERING, node_count);
@@ -157,13 +210,15 @@ struct dominators dominators_find(const struct heapsnapshot *snapshot)
                               .next_sibling = no_nodes(node_count),
                               .order = search.node_at,
                               .reachable_count = search.count};
-    for (uint32_t number = search.count - 1; number > 0; number--) {
-        uint32_t node = tree.order[number], parent = tree.order[by_number[number]];
-        tree.parent[node] = parent;
-        tree.next_sibling[node] = tree.first_child[parent];
-        tree.first_child[parent] = node;
-    }
+    for (uint32_t number = 1; number < search.count; number++)
+        tree.parent[tree.order[number]] = tree.order[by_number[number]];
     free(by_number);
+    /* Siblings in the file's order make a walk through millions of them read memory in order. */
+    for (uint32_t node = node_count - 1; node > 0; node--)
+        if (tree.parent[node] != NO_NODE) {
+            tree.next_sibling[node] = tree.first_child[tree.parent[node]];
+            tree.first_child[tree.parent[node]] = node;
+        }
     return tree;
 }
 

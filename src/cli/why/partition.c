@@ -12,7 +12,7 @@ enum {
     MAJOR_SHARE_OF_HEAP = 20,
     /* ... and this share of its siblings, so that the elements of an array stay together. */
     MAJOR_SHARE_OF_SIBLINGS = 3,
-    /* What looking through a holder may leave unlisted of its weight. */
+    /* What looking through a holder may leave unlisted of its weight, and all such together of the heap's. */
     NEGLIGIBLE_SHARE = 10,
     /* A link of a list or tree has another of its type close below it, with at least this share of its
      * weight. */
@@ -36,7 +36,8 @@ struct cutter {
     uint64_t *weights;
     uint32_t *heaviest_child; /* 0 if there is none with weight */
     struct partition partition;
-    uint32_t pending; /* major objects to be looked into, linked like a part */
+    uint64_t spare_weight; /* what may yet be left unlisted */
+    uint32_t pending;      /* major objects to be looked into, linked like a part */
 };
 
 /* An empty object weighs a byte, so that it is found. */
@@ -188,6 +189,14 @@ static void *make_groups(const struct cutter *cutter, uint32_t holder)
     return groups;
 }
 
+static bool leave_unlisted(struct cutter *cutter, uint64_t weight)
+{
+    if (weight > cutter->spare_weight)
+        return false;
+    cutter->spare_weight -= weight;
+    return true;
+}
+
 /* Lists what `holder` holds in place of itself, if that is the root or some of it is major. */
 static bool split(struct cutter *cutter, uint32_t holder)
 {
@@ -202,6 +211,8 @@ static bool split(struct cutter *cutter, uint32_t holder)
             continue;
         }
         uint32_t major = look_through_links(cutter, node);
+        if (!leave_unlisted(cutter, cutter->weights[node] - cutter->weights[major]))
+            major = node;
         cutter->partition.next_member[major] = cutter->pending;
         cutter->pending = major;
         is_split = true;
@@ -214,9 +225,13 @@ static bool split(struct cutter *cutter, uint32_t holder)
 
 static void look_into(struct cutter *cutter, uint32_t node)
 {
-    bool is_mere_holder = own_weight(cutter->heap, node) <= cutter->weights[node] / NEGLIGIBLE_SHARE;
-    if (is_mere_holder && !is_link(cutter, node) && split(cutter, node))
-        return;
+    uint64_t own = own_weight(cutter->heap, node);
+    if (own <= cutter->weights[node] / NEGLIGIBLE_SHARE && !is_link(cutter, node) &&
+        leave_unlisted(cutter, own)) {
+        if (split(cutter, node))
+            return;
+        cutter->spare_weight += own;
+    }
     struct part part = {0};
     join(cutter, &part, node);
     publish(cutter, part);
@@ -241,6 +256,7 @@ struct partition partition_heap(const struct heap *heap)
         .pending = NO_NODE,
     };
     weigh(&cutter);
+    cutter.spare_weight = cutter.weights[0] / NEGLIGIBLE_SHARE;
     split(&cutter, 0);
     while (cutter.pending != NO_NODE) {
         uint32_t node = cutter.pending;

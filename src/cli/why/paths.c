@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* In nodes, each of which starts several loads. */
+enum {
+    PREFETCH_DISTANCE = 4,
+};
+
 enum trust {
     TRUST_NO_GUESS,
     TRUST_GUESSES_OFF_STACKS,
@@ -43,6 +48,22 @@ static void arrive(struct search *search, uint32_t from, uint32_t edge_index)
     progress_reach(++search->reached_count);
 }
 
+/* Each of the three loads needs the one before it. GCC drops a call to a function that only prefetches. */
+__attribute__((always_inline)) static inline void prefetch(const struct search *search, uint32_t head,
+                                                           uint32_t tail)
+{
+    if (tail - head <= 3 * PREFETCH_DISTANCE)
+        return;
+    const struct heapsnapshot *snapshot = search->snapshot;
+    const uint32_t *queue = search->queue + head;
+    __builtin_prefetch(&snapshot->first_edge[queue[3 * PREFETCH_DISTANCE]]);
+    __builtin_prefetch(&snapshot->edges[snapshot->first_edge[queue[2 * PREFETCH_DISTANCE]]]);
+    uint32_t node = queue[PREFETCH_DISTANCE];
+    __builtin_prefetch(&search->arrivals[node]);
+    for (uint32_t index = snapshot->first_edge[node]; index < snapshot->first_edge[node + 1]; index++)
+        __builtin_prefetch(&search->arrivals[snapshot->edges[index].to]);
+}
+
 /* Nodes that a stricter search has reached keep their paths, and are passed again for their distance's sake.
  */
 static void search_breadth_first(struct search *search, enum trust trust)
@@ -50,6 +71,7 @@ static void search_breadth_first(struct search *search, enum trust trust)
     const struct heapsnapshot *snapshot = search->snapshot;
     search->queue[0] = 0;
     for (uint32_t head = 0, tail = 1; head < tail; head++) {
+        prefetch(search, head, tail);
         uint32_t node = search->queue[head];
         bool takes_guesses =
             trust == TRUST_ALL || (trust == TRUST_GUESSES_OFF_STACKS && !is_stack(search, node));

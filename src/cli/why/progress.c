@@ -16,8 +16,8 @@ static const struct {
     const char *label;
     unsigned from_percent;
 } stages[STAGE_COUNT + 1] = {
-    [STAGE_READING] = {"reading", 0},        [STAGE_ORDERING] = {"ordering", 50},
-    [STAGE_DOMINATORS] = {"dominators", 65}, [STAGE_PATHS] = {"paths", 80},
+    [STAGE_READING] = {"reading", 0},        [STAGE_ORDERING] = {"ordering", 45},
+    [STAGE_DOMINATORS] = {"dominators", 75}, [STAGE_PATHS] = {"paths", 85},
     [STAGE_RANKING] = {"ranking", 92},       [STAGE_COUNT] = {"", 100},
 };
 
