@@ -2,6 +2,9 @@
 
 #include "os/elf_image.h"
 
+/* In place of a length: the unit's lengths and offsets have 64 bits. */
+#define LONG_FORMAT UINT32_MAX
+
 void dwarf_reader_start(struct dwarf_reader *reader, int file, uint64_t position, uint64_t bytes)
 {
     reader->file = file;
@@ -66,4 +69,14 @@ size_t dwarf_skip_text(struct dwarf_reader *reader)
     while (dwarf_read_byte(reader))
         length++;
     return length;
+}
+
+uint64_t dwarf_read_unit_end(struct dwarf_reader *reader, uint8_t *offset_bytes)
+{
+    uint64_t bytes = dwarf_read_fixed(reader, sizeof(uint32_t));
+    *offset_bytes = bytes == LONG_FORMAT ? sizeof(uint64_t) : sizeof(uint32_t);
+    if (bytes == LONG_FORMAT)
+        bytes = dwarf_read_fixed(reader, sizeof(uint64_t));
+    reader->has_failed |= bytes > excess(reader->end, reader->position);
+    return reader->position + bytes;
 }

@@ -42,3 +42,12 @@ void dwarf_skip(struct dwarf_reader *reader, uint64_t bytes);
 
 /* Returns the length of the text that it skips. */
 size_t dwarf_skip_text(struct dwarf_reader *reader);
+
+/* Reads the length that a unit begins with, which also tells the size of its offsets. */
+uint64_t dwarf_read_unit_end(struct dwarf_reader *reader, uint8_t *offset_bytes);
+
+/* Linkers leave the description of code that they have discarded, at the lowest or highest addresses. */
+static inline bool dwarf_is_discarded_address(uint64_t address)
+{
+    return !address || address >= UINT64_MAX - 1;
+}

@@ -23,8 +23,8 @@ static void examine(struct elf_debug_module *module, struct elf_image *image, st
         elf_close(file);
 }
 
-const struct elf_debug_module *elf_debug_module(struct elf_debug *debug, struct elf_image *image,
-                                                uint64_t fingerprint)
+struct elf_debug_module *elf_debug_module(struct elf_debug *debug, struct elf_image *image,
+                                          uint64_t fingerprint)
 {
     struct elf_debug_module *module = NULL;
     for (size_t i = 0; !module && i < min_size(debug->met_count, ELF_DEBUG_MODULES); i++)
@@ -51,7 +51,7 @@ const char *elf_debug_function_at(const struct elf_debug_module *module, uintptr
     return name;
 }
 
-unsigned elf_debug_line_at(const struct elf_debug_module *module, struct elf_image *image, uintptr_t offset,
+unsigned elf_debug_line_at(struct elf_debug_module *module, struct elf_image *image, uintptr_t offset,
                            struct line_search *search)
 {
     if (!module->lines.slice_count)

@@ -26,13 +26,13 @@ struct elf_debug {
 };
 
 /* Valid until the next call. The fingerprint tells a module from an earlier one at its address. */
-const struct elf_debug_module *elf_debug_module(struct elf_debug *debug, struct elf_image *image,
-                                                uint64_t fingerprint);
+struct elf_debug_module *elf_debug_module(struct elf_debug *debug, struct elf_image *image,
+                                          uint64_t fingerprint);
 
 /* As elf_function_at, by the separate file. */
 const char *elf_debug_function_at(const struct elf_debug_module *module, uintptr_t offset,
                                   union elf_symbol_buffer *buffer);
 
 /* As line_index_find. */
-unsigned elf_debug_line_at(const struct elf_debug_module *module, struct elf_image *image, uintptr_t offset,
+unsigned elf_debug_line_at(struct elf_debug_module *module, struct elf_image *image, uintptr_t offset,
                            struct line_search *search);

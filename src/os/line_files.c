@@ -1,5 +1,6 @@
 #include "os/line_files.h"
 
+#include "os/dwarf_forms.h"
 #include "os/elf_image.h"
 
 #include <string.h>
@@ -9,19 +10,6 @@ enum {
     CONTENT_FOLDER = 2,
     /* The standard defines five, and Clang adds one. */
     MOST_FIELDS = 8,
-};
-
-enum form {
-    FORM_DATA_2 = 0x05,
-    FORM_DATA_4 = 0x06,
-    FORM_DATA_8 = 0x07,
-    FORM_STRING = 0x08,
-    FORM_BLOCK = 0x09,
-    FORM_DATA_1 = 0x0B,
-    FORM_STRING_OFFSET = 0x0E,
-    FORM_UNSIGNED = 0x0F,
-    FORM_DATA_16 = 0x1E,
-    FORM_LINE_STRING_OFFSET = 0x1F,
 };
 
 /* A folder or a file. Without a position there is none. */

@@ -1,7 +1,6 @@
 #include "os/line_index.h"
 
 #include "os/elf_sections.h"
-#include "os/memory.h"
 
 enum {
     /* A slice takes some microseconds to run, and long sequences have an index of 2% of their size. */
@@ -31,8 +30,7 @@ static bool add_sequence(struct line_index *index, struct line_search *search, u
     struct dwarf_reader *reader = &search->reader;
     struct line_row row = LINE_FIRST_ROW;
     enum line_step step = line_program_step(reader, &search->unit, &row);
-    /* Linkers leave the lines of code that they have discarded, at the lowest or highest address. */
-    bool is_discarded = !row.address || row.address >= UINT64_MAX - 1;
+    bool is_discarded = dwarf_is_discarded_address(row.address);
     struct slice slice = {row, 0, unit_position, reader->position};
     while (step == LINE_ROW) {
         step = line_program_step(reader, &search->unit, &row);
@@ -91,12 +89,14 @@ void line_index_build(struct line_index *index, int file, struct line_search *se
             continue;
     }
     sort_slices(index->slices.data, index->slice_count);
+    if (index->slice_count)
+        line_inlines_build(&index->inlines, file, &search->walk);
 }
 
 void line_index_free(struct line_index *index)
 {
-    if (index->slices.data)
-        os_unmap(index->slices.data, index->slices.capacity_bytes);
+    buffer_free(&index->slices);
+    line_inlines_free(&index->inlines);
     *index = (struct line_index){0};
 }
 
@@ -114,8 +114,7 @@ static const struct slice *slice_around(const struct line_index *index, uint64_t
     return low && address < slices[low - 1].end_address ? &slices[low - 1] : NULL;
 }
 
-unsigned line_index_find(const struct line_index *index, int file, uint64_t address,
-                         struct line_search *search)
+unsigned line_index_find(struct line_index *index, int file, uint64_t address, struct line_search *search)
 {
     const struct slice *slice = slice_around(index, address);
     if (!slice)
@@ -129,5 +128,8 @@ unsigned line_index_find(const struct line_index *index, int file, uint64_t addr
     struct line_row row = slice->row, next = row;
     while (line_program_step(reader, &search->unit, &next) == LINE_ROW && next.address <= address)
         row = next;
+    row.address = address;
+    line_inlines_find_call(&index->inlines, file, slice->unit_position - index->position, &search->walk,
+                           &row);
     return line_file_path(reader, &search->unit, &index->texts, row.file, search->path) ? row.line : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "os/buffer.h"
 #include "os/line_files.h"
+#include "os/line_inlines.h"
 
 /* All zero is empty. */
 struct line_index {
@@ -11,12 +12,14 @@ struct line_index {
     struct line_texts texts;
     struct buffer slices; /* by address */
     size_t slice_count;
+    struct line_inlines inlines;
 };
 
 /* Too large for a small stack. */
 struct line_search {
     struct dwarf_reader reader;
     struct line_unit unit;
+    struct dwarf_walk walk;
     char path[PATH_MAX];
 };
 
@@ -25,5 +28,4 @@ void line_index_build(struct line_index *index, int file, struct line_search *se
 void line_index_free(struct line_index *index);
 
 /* For an address as the file has it. Returns zero, or the line, with its file in search->path. */
-unsigned line_index_find(const struct line_index *index, int file, uint64_t address,
-                         struct line_search *search);
+unsigned line_index_find(struct line_index *index, int file, uint64_t address, struct line_search *search);

@@ -1,8 +1,5 @@
 #include "os/line_program.h"
 
-/* In place of a length: the unit's lengths and offsets have 64 bits. */
-#define LONG_FORMAT UINT32_MAX
-
 enum opcode {
     OPCODE_EXTENDED = 0,
     OPCODE_COPY = 1,
@@ -20,12 +17,7 @@ enum extended_opcode {
 
 bool line_unit_read(struct dwarf_reader *reader, struct line_unit *unit)
 {
-    uint64_t bytes = dwarf_read_fixed(reader, sizeof(uint32_t));
-    unit->offset_bytes = bytes == LONG_FORMAT ? sizeof(uint64_t) : sizeof(uint32_t);
-    if (bytes == LONG_FORMAT)
-        bytes = dwarf_read_fixed(reader, sizeof(uint64_t));
-    reader->has_failed |= bytes > excess(reader->end, reader->position);
-    unit->end = reader->position + bytes;
+    unit->end = dwarf_read_unit_end(reader, &unit->offset_bytes);
     unit->version = (uint16_t)dwarf_read_fixed(reader, sizeof(uint16_t));
     if (unit->version < 2 || unit->version > 5)
         return false;

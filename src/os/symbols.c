@@ -85,7 +85,7 @@ static uint32_t keep_text(const char *text, size_t longest)
 
 static void describe(struct answer *answer, uint64_t module_key, uintptr_t offset)
 {
-    const struct elf_debug_module *debug = elf_debug_module(&cache->debug, &cache->image, module_key);
+    struct elf_debug_module *debug = elf_debug_module(&cache->debug, &cache->image, module_key);
     const char *function = elf_function_at(&cache->image, offset, &cache->buffer)
                                ?: elf_debug_function_at(debug, offset, &cache->buffer);
     if (function && os_demangle(function, false, cache->demangled, sizeof cache->demangled))

@@ -8,7 +8,7 @@ struct os_symbol {
     const char *function; /* demangled; NULL if the symbol table has none for the address */
     uintptr_t offset;     /* of the address in the module, as addr2line takes it */
     const char *file;     /* NULL without debug information */
-    unsigned line;
+    unsigned line;        /* in `function` itself, even where another has been inlined */
 };
 
 /* For a return address. The texts are valid until the next call. */

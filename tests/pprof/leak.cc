@@ -1,6 +1,5 @@
-// As leak.c, with a class and a template.
-#include <gc/gc.h>
-#include <new>
+// As leak.c, with a class, a template and an inlined operator new.
+#include <gc/gc_cpp.h>
 
 namespace shop
 {
@@ -15,8 +14,7 @@ template <typename Item> struct Ledger {
 
     __attribute__((noinline)) void remember(const Item &item)
     {
-        void *memory = GC_MALLOC(sizeof item); /* the leak */
-        Item *copy = new (memory) Item(item);
+        Item *copy = new (UseGC) Item(item); /* the leak */
         copy->next = first;
         first = copy;
     }

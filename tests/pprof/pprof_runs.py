@@ -41,7 +41,8 @@ class ProfileCase(unittest.TestCase):
         return result.stderr
 
     def build_cxx(self) -> Path:
-        output_of("c++", "-g", "-O1", HERE / "leak.cc", "-lgc", "-o", self.folder / "shop")
+        output_of("c++", "-g", "-O1", "-DGC_NEW_ABORTS_ON_OOM", HERE / "leak.cc", "-lgc", "-o",
+                  self.folder / "shop")
         return self.folder / "shop"
 
     def assert_near(self, estimate: int, truth: int) -> None:

@@ -1,4 +1,4 @@
-"""Files and lines, against readelf's decoding of the line table."""
+"""Files and lines, against readelf and addr2line."""
 
 import os
 import random
@@ -68,8 +68,30 @@ class Lines(unittest.TestCase):
             with self.subTest(version):
                 self.assert_paths(self.assert_as_readelf(self.build(f"-gdwarf-{version}")), version == 5)
 
-    def test_optimised_code(self) -> None:
-        self.assert_as_readelf(self.build("-O2"))
+    def assert_outermost_as_addr2line(self, library: Path) -> None:
+        table = line_table(library)
+        answers = run("addr2line", "-a", "-i", "-s", "-e", library, text="\n".join(map(hex, table)))
+        chains = [re.findall(r"^(\S*):(\S+)", answer, re.MULTILINE) for answer in answers.split("0x")[1:]]
+        self.assertGreater(sum(len(chain) > 2 for chain in chains), 50)
+        for offset, chain, (_, file, line) in zip(table, chains, describe(library, list(table)), strict=True):
+            if len(chain) > 1 and chain[-1][1] == "?":
+                continue
+            expected = (chain[-1][0], int(chain[-1][1])) if len(chain) > 1 else table[offset]
+            self.assertEqual((os.path.basename(file), line), expected, hex(offset))
+
+    def test_inlined_code_has_the_line_of_the_outermost_call(self) -> None:
+        for options in ["-gdwarf-3"], ["-gdwarf-5"], ["-gdwarf-5", "-ffunction-sections"]:
+            with self.subTest(options):
+                self.assert_outermost_as_addr2line(self.build("-O1", *options))
+
+    @unittest.skipUnless(shutil.which("clang"), "Clang is not installed")
+    def test_inlined_code_from_clang_is_the_same_in_either_version(self) -> None:
+        library = self.build("-O1", "-gdwarf-4", compiler="clang")
+        self.assert_outermost_as_addr2line(library)
+        offsets = list(line_table(library))
+        lines = [place[2] for place in describe(library, offsets)]
+        library = self.build("-O1", "-gdwarf-5", compiler="clang")
+        self.assertEqual([place[2] for place in describe(library, offsets)], lines)
 
     def test_offsets_of_64_bits(self) -> None:
         self.assert_as_readelf(self.build("-gdwarf64", "-gno-as-loc-support"))
@@ -119,18 +141,20 @@ class Lines(unittest.TestCase):
     def test_a_damaged_table_does_no_harm(self) -> None:
         choices = random.Random(1)
         for version in 4, 5:
-            library = self.build(f"-gdwarf-{version}")
+            library = self.build("-O1", f"-gdwarf-{version}")
             offsets = list(line_table(library))[::50]
-            sections = run("readelf", "--wide", "--sections", library)
-            start, size = (int(n, 16) for n in re.findall(r"\.debug_line +\w+ +\w+ (\w+) (\w+)", sections)[0])
+            functions = [place[0] for place in describe(library, offsets)]
+            sections = re.findall(r"\.debug_(?:line|info|abbrev|ranges|rnglists) +\w+ +\w+ (\w+) (\w+)",
+                                  run("readelf", "--wide", "--sections", library))
             sound = library.read_bytes()
-            for turn in range(100):
+            for _ in range(200):
+                start, size = (int(digits, 16) for digits in choices.choice(sections))
                 damaged = bytearray(sound)
                 for _ in range(choices.randint(1, 8)):
-                    damaged[start + choices.randrange(size if turn % 2 else 80)] = choices.choice(
-                        [0, 0xFF, choices.randrange(256)])
+                    position = start + choices.randrange(choices.choice([size, 80]))
+                    damaged[position] = choices.choice([0, 0xFF, choices.randrange(256)])
                 library.write_bytes(damaged)
-                self.assertIn("print_head_by_kind", run(DESCRIBE, library, text="\n".join(map(hex, offsets))))
+                self.assertEqual([place[0] for place in describe(library, offsets)], functions)
 
 
 if __name__ == "__main__":
