@@ -8,6 +8,9 @@
 #include "observe/live.h"
 #include "observe/sites.h"
 #include "observe/statistics.h"
+#include "os/modules.h"
+#include "policy/sampler.h"
+#include "trace/graph.h"
 #include "trace/world.h"
 
 #include <errno.h>
@@ -194,6 +197,7 @@ void recorder_after_fork_in_child(void)
     if (outputs_has_any())
         outputs_leave_to_parent();
     control_after_fork_in_child();
+    os_modules_after_fork_in_child();
     sites_after_fork_in_child();
     errno = saved_errno;
 }
@@ -215,6 +219,13 @@ static bool is_awaited(void)
            atomic_load(&current_mutator->state) == MUTATOR_STOP_REQUESTED;
 }
 
+/* Needs the collector lock. What this thread has left half done stays so. */
+static bool is_interrupted(void)
+{
+    return outputs_are_busy() || collector.busy || sampler.is_busy ||
+           (current_mutator && current_mutator->unstoppable);
+}
+
 /* A signal handler that exits may have interrupted the holder of either lock. */
 static bool lock_at_exit(void)
 {
@@ -223,7 +234,7 @@ static bool lock_at_exit(void)
         if (is_awaited() || os_now_ns() > end_ns)
             return false;
     bool is_free = false;
-    while (!outputs_are_busy() && !collector.busy && !is_free && os_now_ns() < end_ns)
+    while (!is_interrupted() && !is_free && os_now_ns() < end_ns)
         is_free = lock_try(&heap.lock) || lock_wait(&heap.lock);
     if (is_free)
         lock_release(&heap.lock);
@@ -239,7 +250,8 @@ static bool can_collect_at_exit(void)
         if (world.cooperative &&
             (mutator == current_mutator ? mutator->inlined.frames != NULL : !mutator_is_blocked(mutator)))
             return false;
-    return !events_are_being_told() && (!current_mutator || !mutator_is_blocked(current_mutator));
+    return collector_lock_depth == 1 && !events_are_being_told() &&
+           (!current_mutator || !mutator_is_blocked(current_mutator)) && !graph_door.has_lost_roots();
 }
 
 /* Without it, what has been allocated since the last cycle would pass for live. */
@@ -249,14 +261,18 @@ static void take_last_census(void)
     bool is_wanted =
         outputs_path(LGC_OUTPUT_PPROF) ||
         (outputs_path(LGC_OUTPUT_JFR) && (options->census || options->census_interval_ns || wants_sites()));
-    if (is_wanted && can_collect_at_exit())
-        census_take(outputs_has(LGC_OUTPUT_DUMP) ? LGC_CENSUS_REFERENCES : 0, "exit", &(lgc_error){0});
+    if (!is_wanted || !can_collect_at_exit())
+        return;
+    census_take(outputs_has(LGC_OUTPUT_DUMP) ? LGC_CENSUS_REFERENCES : 0, "exit", &(lgc_error){0});
+    /* Another thread would run them, after the program's destructors. */
+    atomic_store(&collector.owes_finalizers, false);
 }
 
 /* After the program's own handlers and destructors, which may still collect. */
 static __attribute__((destructor(101))) void finish_at_exit(void)
 {
     if (outputs_has_any() && lock_at_exit()) {
+        world.is_exiting = true;
         take_last_census();
         recorder_stop_files();
         collector_unlock();

@@ -117,6 +117,11 @@ static object_class class_of_object(const void *object)
     struct question question = {object, CLASS_OTHER};
     if (world.stop_depth) {
         answer(&question);
+    } else if (os_modules_may_be_stuck()) {
+        /* Until the next review, no module's tables are read. */
+        naming.has_cxx = false;
+        naming.module_changes = 0;
+        question.class = class_of_cell(object, span_of(object));
     } else {
         atomic_store(&collector.awaits_loader, true);
         os_with_modules_frozen(answer, &question);

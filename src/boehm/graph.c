@@ -147,5 +147,13 @@ static void visit_survivors(void (*visit)(const char *object, void *context), vo
     }
 }
 
-const struct graph_door graph_door = {begin,       end,          walker_visit_roots, walker_visit_finalizable,
-                                      visit_edges, object_bytes, has_survived,       visit_survivors};
+/* Any bytes will do for a root, and what is unmapped is passed over. */
+static bool has_lost_roots(void)
+{
+    return false;
+}
+
+const struct graph_door graph_door = {
+    begin,         end,          walker_visit_roots, walker_visit_finalizable,
+    visit_edges,   object_bytes, has_survived,       visit_survivors,
+    has_lost_roots};

@@ -164,6 +164,8 @@ const char *dump_error_text(int error)
         return "there is no memory for its index, which takes a thirty-second of the heap's size";
     case EBUSY:
         return "a cycle is under way, or the program has stopped the world";
+    case EDEADLK:
+        return "the program exits in the middle of a call to the collector";
     case ETIMEDOUT:
         return "a thread has not reached a safepoint";
     default:

@@ -58,6 +58,9 @@ int reachable_inspect(struct survey *survey, bool may_be_exiting, void (*body)(s
 {
     if (collector.busy || world.stop_depth)
         return EBUSY;
+    /* A signal handler may have interrupted a change to the tables of roots or finalizers. */
+    if (world.is_exiting && collector_lock_depth > 1 && !events_are_being_told())
+        return EDEADLK;
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     collector_refresh();

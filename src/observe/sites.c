@@ -99,7 +99,8 @@ static void name_sample(struct sample *sample)
     sample->site = find_site((struct site_key){sample->stack, class_of_sample(sample)}, MOST_TYPED_SITES)
                        ?: find_site((struct site_key){sample->stack, CLASS_OTHER}, (size_t)2 * MOST_TYPED_SITES)
                               ?: sites.last_resort;
-    add_sample(&totals_of(sample->site)->allocated, sample, sample->weight_bytes);
+    if (!sample->is_inherited)
+        add_sample(&totals_of(sample->site)->allocated, sample, sample->weight_bytes);
 }
 
 static void name_samples_before(size_t end)
@@ -120,7 +121,8 @@ static void show_sample(const struct sample *sample, const struct sites_reader *
 static void read_new_samples(const struct sites_reader *reader)
 {
     for (size_t index = samples.reported_count; index < sites.reporting_count; index++)
-        show_sample(sample_at(index), reader, false);
+        if (!sample_at(index)->is_inherited)
+            show_sample(sample_at(index), reader, false);
 }
 
 static void emit(void (*read)(const struct sites_reader *reader), const struct cycle_record *cycle)
@@ -262,7 +264,7 @@ static void follow(const struct mutator *self, void *object, size_t bytes, size_
     struct sample *sample = samples_add((struct sample){.object = object,
                                                         .bytes = bytes,
                                                         .weight_bytes = weight_bytes,
-.live_weight_bytes = weight_bytes,
+                                                        .live_weight_bytes = weight_bytes,
                                                         .heap_used_bytes = heap_summary().used_bytes,
                                                         .time_ns = now_ns,
                                                         .thread_serial = self->serial,
@@ -370,9 +372,8 @@ void sites_after_fork_in_child(void)
 {
     if (!sites.interval_bytes)
         return;
-    /* The child has the objects, but it is the parent that has allocated them. */
-    name_samples_before(samples.count);
-    samples.reported_count = samples.count;
+    for (size_t index = samples.reported_count; index < samples.count; index++)
+        sample_at(index)->is_inherited = true;
     for (uint32_t site = 0; (site = intern_next(&sites.table, site));)
         totals_of(site)->allocated = (struct estimate){0};
     sites.batch_due_ns = sites.batch_gap_ns = 0;

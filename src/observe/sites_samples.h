@@ -23,6 +23,7 @@ struct sample {
     uint32_t site; /* 0 until its type is known */
     uint16_t next; /* in its bucket: an index plus one, or 0 */
     bool has_survived;
+    bool is_inherited; /* it is the parent process that has allocated it */
 };
 
 /* The eldest first. */

@@ -1,6 +1,10 @@
 #include "os/modules.h"
 
+#include "os/lock.h"
+
 #include <link.h>
+
+static bool may_be_stuck;
 
 struct frozen_call {
     void (*body)(void *context);
@@ -13,6 +17,7 @@ static int call_once(struct dl_phdr_info *module, size_t size, void *context)
     (void)module;
     (void)size;
     const struct frozen_call *call = context;
+    __atomic_store_n(&may_be_stuck, false, __ATOMIC_RELAXED);
     call->body(call->context);
     return 1;
 }
@@ -20,6 +25,16 @@ static int call_once(struct dl_phdr_info *module, size_t size, void *context)
 void os_with_modules_frozen(void (*body)(void *context), void *context)
 {
     dl_iterate_phdr(call_once, &(struct frozen_call){body, context});
+}
+
+void os_modules_after_fork_in_child(void)
+{
+    may_be_stuck |= !os_is_single_threaded();
+}
+
+bool os_modules_may_be_stuck(void)
+{
+    return __atomic_load_n(&may_be_stuck, __ATOMIC_RELAXED);
 }
 
 static const ElfW(Phdr) * find_header(const struct dl_phdr_info *module, ElfW(Word) type)

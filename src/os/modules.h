@@ -1,11 +1,17 @@
 /* The static data of the program and its libraries. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* Runs `body` while no library can be loaded or unloaded, and no other thread holds the loader's list. */
 void os_with_modules_frozen(void (*body)(void *context), void *context);
+
+/* In the child of a fork, the list stays locked for ever if another of the parent's threads held it. That is
+ * in doubt until it has been frozen once. */
+void os_modules_after_fork_in_child(void);
+bool os_modules_may_be_stuck(void);
 
 /* Visits each writable segment, less the part that is read-only after relocation.
  * The program's own name is empty. */

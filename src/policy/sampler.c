@@ -140,8 +140,11 @@ void sampler_hand_over(struct mutator *self, void *const *root, size_t bytes)
     self->owes_sample = false;
     if (collector_lock_unless_stuck()) {
         /* Boehm's callbacks may allocate. */
+        bool was_busy = sampler.is_busy;
+        sampler.is_busy = true;
         if (collector.samples_sites && !events_are_being_told())
             sampler.follow(self, *root, bytes, chance_weight_bytes(bytes, self->sampler_mean_bytes));
+        sampler.is_busy = was_busy;
         collector_unlock();
     }
     errno = saved_errno;
@@ -156,7 +159,10 @@ void sampler_note_free(struct mutator *self, void *object)
         return;
     int saved_errno = errno;
     if (collector_lock_unless_stuck()) {
+        bool was_busy = sampler.is_busy;
+        sampler.is_busy = true;
         sampler.forget(object);
+        sampler.is_busy = was_busy;
         collector_unlock();
     }
     errno = saved_errno;

@@ -18,6 +18,8 @@ struct sampler {
     /* Not zero where a followed object may be. Never unmapped. */
     uint16_t *buckets;
 
+    volatile bool is_busy; /* in one of the next two */
+
     /* Whoever follows the samples. */
     void (*follow)(const struct mutator *self, void *object, size_t bytes, size_t weight_bytes);
     void (*forget)(void *object);

@@ -63,6 +63,8 @@ struct graph_door {
     /* On EVENT_MARKED. */
     bool (*has_survived)(const char *object);
     void (*visit_survivors)(void (*visit)(const char *object, void *context), void *context);
+    /* At exit, with the world running: whether a cycle would meet a root that may be gone. */
+    bool (*has_lost_roots)(void);
 };
 
 /* Each library has its door's. */

@@ -56,6 +56,7 @@ struct world {
     int stop_signal;
     unsigned stop_depth;
     uint64_t stop_count;
+    bool is_exiting; /* the program may have freed what it has registered as roots */
     /* For a door whose threads have more state, which follows the struct mutator. */
     size_t mutator_bytes;
     void (*abandon_stacks)(struct mutator *mutator); /* before it waits to be detached */

@@ -1,7 +1,9 @@
 #include "trace/roots.h"
 
+#include "os/mappings.h"
 #include "os/modules.h"
 #include "trace/address_map.h"
+#include "trace/mutator.h"
 
 struct roots roots = {.scan_static_data = true};
 
@@ -60,9 +62,20 @@ void roots_visit_static_data(range_visitor visit, void *context)
         os_visit_static_data(visit_segment, &(struct walk){visit, context, NULL});
 }
 
+static void visit_readable_parts(const char *start, const char *end, void *walk)
+{
+    while (start < end) {
+        const char *readable_end = os_readable_end(start, end);
+        if (start < readable_end)
+            visit_unless_excluded(start, readable_end, walk);
+        start = (const char *)round_down((uintptr_t)readable_end, OS_PAGE_BYTES) + OS_PAGE_BYTES;
+    }
+}
+
 void roots_visit_registered(range_visitor visit, void *context)
 {
-    range_set_visit(&roots.registered, (const char *)UINTPTR_MAX, visit_unless_excluded,
+    range_set_visit(&roots.registered, (const char *)UINTPTR_MAX,
+                    world.is_exiting ? visit_readable_parts : visit_unless_excluded,
                     &(struct walk){visit, context, NULL});
 }
 

@@ -5,11 +5,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from command_case import COMMAND, COMPILER, CommandCase
+from command_case import BUILD, COMMAND, COMPILER, SOURCE, CommandCase
 from jfr_builder import GC_ID, INSTANT, MB, MS, SECOND, TYPES, Builder
 
 HERE = Path(__file__).resolve().parent
 Json = dict[str, Any]
+PRECISE_FLAGS = [f"-I{SOURCE}/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-llucidgc"]
 
 HOSTILE = ["<script>", "</script><script>document.title='taken'</script>", "<img src=x onerror=alert(1)>",
            "<!--", "\"'&amp;\\\u2028", "REPORT_DATA %s @style@", "__proto__"]
@@ -92,6 +93,10 @@ class ReportCase(CommandCase):
         self.output(COMMAND, "report", "in.jfr", "-o", self.page, *flags)
         return data_of(self.page)
 
+    def compile(self, source: str, *flags: str) -> Path:
+        program = self.folder / Path(source).stem
+        self.output(COMPILER, "-O1", "-g", "-pthread", "-D_GNU_SOURCE", HERE / source, "-o", program, *flags)
+        return program
+
     def leaking_program(self) -> Path:
-        self.output(COMPILER, "-O1", "-g", HERE / "leak.c", "-o", "leak", "-lgc")
-        return self.folder / "leak"
+        return self.compile("leak.c", "-lgc")

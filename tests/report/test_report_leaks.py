@@ -1,10 +1,14 @@
 """One command on an unmodified program that leaks."""
 
+import json
 import unittest
 from pathlib import Path
 
 from command_case import BUILD, COMMAND
-from report_case import HERE, ReportCase, data_of, findings_of
+from report_case import HERE, PRECISE_FLAGS, ReportCase, data_of, findings_of
+
+LEAK = "leak: The type"
+THREADS_LEAK_BYTES = 4 * 40000 * 208
 
 
 class Leaks(ReportCase):
@@ -43,6 +47,29 @@ class Leaks(ReportCase):
             (fill 600000)""")
         self.assertRegex(self.first_finding(BUILD / "examples/scheme", program),
                          r"type (is )?`vector`.* allocated by .* kept alive by the root `constants`")
+
+    def assert_all_name_the_leak(self, program: Path, type_name: str, verdict: str, *flags: str) -> None:
+        self.output(COMMAND, "run", "--report", self.page, "--jfr=a.jfr", "--dump=a.heapsnapshot", *flags,
+                    "--", program)
+        self.assertRegex(findings_of(data_of(self.page))[0],
+                         rf"^{verdict} `{type_name}`.* allocated by `remember_session`"
+                         r".* kept alive by the (global|root) `open_sessions")
+        top = json.loads(self.output(COMMAND, "top", "a.jfr", "--by=growth", "--json"))
+        self.assertEqual(top["types"][0]["name"], type_name)
+        site = json.loads(self.output(COMMAND, "top", "a.jfr", "--sites", "--json"))["sites"][0]
+        self.assertEqual(site["function"], "remember_session")
+        self.assertAlmostEqual(site["live_bytes"], THREADS_LEAK_BYTES, delta=0.15 * THREADS_LEAK_BYTES)
+        self.assertIn("open_sessions", self.output(COMMAND, "why", "a.heapsnapshot", type_name))
+
+    def test_in_threads(self) -> None:
+        self.assert_all_name_the_leak(self.compile("leak_threads.c", "-lgc"), "normal 208 B", LEAK)
+
+    def test_in_threads_of_a_precise_runtime(self) -> None:
+        program = self.compile("leak_precise.c", *PRECISE_FLAGS)
+        # So short a run has too few global cycles for a verdict under gencon.
+        for policy, verdict in (("gencon", f"({LEAK}|note: .* largest type is)"), ("optthruput", LEAK)):
+            with self.subTest(policy):
+                self.assert_all_name_the_leak(program, "session", verdict, f"--policy={policy}")
 
     def test_garbage_alone_is_no_leak(self) -> None:
         self.assertRegex(self.first_finding(self.leaking_program(), "0"), "^healthy: No leak shows")

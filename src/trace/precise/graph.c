@@ -4,6 +4,7 @@
 #include "heap/precise/find.h"
 #include "trace/precise/continuations.h"
 #include "trace/precise/references.h"
+#include "trace/precise/roots.h"
 
 struct graph_visitor *graph_visitor;
 
@@ -137,5 +138,6 @@ static void visit_survivors(void (*visit)(const char *object, void *context), vo
     find_marked_objects(visit_if_survivor, &(struct survivor_walk){visit, context});
 }
 
-const struct graph_door graph_door = {begin,       end,      graph_show_roots, graph_show_finalizable,
-                                      visit_edges, bytes_of, has_survived,     visit_survivors};
+const struct graph_door graph_door = {
+    begin,    end,          graph_show_roots, graph_show_finalizable, visit_edges,
+    bytes_of, has_survived, visit_survivors,  roots_may_be_lost};

@@ -29,6 +29,8 @@ static struct slot_walker begin_root(enum root_kind kind, const char *name)
 
 static void show_registered(const lgc_roots *roots)
 {
+    if (world.is_exiting && (roots->trace ? roots_are_on_own_stack(roots) : roots_are_unmapped(roots)))
+        return;
     struct slot_walker walker = begin_root(roots->trace ? ROOT_CALLBACK : ROOT_RANGE, roots->name);
     if (roots->trace)
         roots->trace(&walker.visitor, roots->start);

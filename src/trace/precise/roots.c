@@ -1,6 +1,7 @@
 #include "trace/precise/roots.h"
 
 #include "heap/precise/find.h"
+#include "os/mappings.h"
 #include "os/output.h"
 #include "trace/address_map.h"
 #include "trace/precise/continuations.h"
@@ -141,6 +142,32 @@ void roots_visit_thread(struct precise_thread *thread, lgc_visitor *visitor)
 const lgc_roots *roots_first_registered(void)
 {
     return all.registered;
+}
+
+bool roots_are_unmapped(const lgc_roots *roots)
+{
+    const char *end = (const char *)roots->start + roots->bytes;
+    return !roots->trace && roots->bytes && os_readable_end(roots->start, end) != end;
+}
+
+bool roots_are_on_own_stack(const lgc_roots *roots)
+{
+    if (current_mutator)
+        return os_stack_contains(&current_mutator->thread, roots->start);
+    const char *start, *end;
+    os_mapping_around(__builtin_frame_address(0), &start, &end);
+    return start <= (const char *)roots->start && (const char *)roots->start < end;
+}
+
+bool roots_may_be_lost(void)
+{
+    if (!lock_try(&all.lock))
+        return true;
+    const lgc_roots *roots = all.registered;
+    while (roots && !roots_are_unmapped(roots) && (roots->is_conservative || !roots_are_on_own_stack(roots)))
+        roots = roots->next;
+    lock_release(&all.lock);
+    return roots != NULL;
 }
 
 void roots_visit_pins(void (*visit)(char *object, void *context), void *context)

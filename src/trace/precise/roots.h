@@ -42,4 +42,10 @@ void roots_trace_threads(struct tracer *leader);
 /* For those who want the roots one by one. */
 void roots_visit_thread(struct precise_thread *thread, lgc_visitor *visitor);
 const lgc_roots *roots_first_registered(void);
+
+/* For exit, when the program may have freed its roots, or returned from the function that holds them. */
+bool roots_are_unmapped(const lgc_roots *roots);
+bool roots_are_on_own_stack(const lgc_roots *roots);
+bool roots_may_be_lost(void);
+
 void roots_visit_pins(void (*visit)(char *object, void *context), void *context);
