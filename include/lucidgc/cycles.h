@@ -23,12 +23,18 @@ typedef enum lgc_cause {
     LGC_CAUSE_IDLE = 12,                 /* * compacts fully and gives back free memory */
     LGC_CAUSE_CHECKPOINT = 13,           /* the same, from lgc_checkpoint */
     LGC_CAUSE_CENSUS = 14,               /* for a census on request, by timer or at exit */
+    /* A concurrent cycle that was halted and finished in a pause. It began with another cause. */
+    LGC_CAUSE_COMPLETION = 15,
 } lgc_cause;
 
 typedef enum lgc_cycle_type {
     LGC_CYCLE_GLOBAL = 0,
     LGC_CYCLE_SCAVENGE = 1,
     LGC_CYCLE_EPSILON = 2, /* what lgc_collect runs under nogc: it frees nothing */
+    /* Those of balanced. The last is what lgc_collect runs there. */
+    LGC_CYCLE_PARTIAL = 3,
+    LGC_CYCLE_GLOBAL_MARK = 4,
+    LGC_CYCLE_BALANCED_GLOBAL = 5,
 } lgc_cycle_type;
 
 typedef enum lgc_phase {
@@ -41,6 +47,10 @@ typedef enum lgc_phase {
     LGC_PHASE_RECLAIM = 6, /* after the pause */
     LGC_PHASE_COPY = 7,    /* a scavenge's, instead of marking */
     LGC_PHASE_COMPACT = 8,
+    LGC_PHASE_CARDS = 9, /* taking what the program has changed during concurrent marking */
+    /* These two last for many pauses, and other phases and local cycles come and go within them. */
+    LGC_PHASE_CONCURRENT_MARK = 10,
+    LGC_PHASE_CONCURRENT_SWEEP = 11,
 } lgc_phase;
 
 /* The words that the log uses. NULL for a value that is none of the above. They are not safepoints. */

@@ -30,6 +30,7 @@ typedef enum lgc_event_kind {
     LGC_EVENT_REINITIALIZED = 14,       /* by lgc_restore */
     LGC_EVENT_CENSUS = 15,              /* cycle (but for nogc), bytes; lgc_get_census has the rest */
     LGC_EVENT_CENSUS_ALERT = 16,        /* cycle (the same), alert, name and bytes of the type */
+    LGC_EVENT_CYCLE_HALTED = 17,        /* cycle, phase, name: why it is being finished in a pause */
 } lgc_event_kind;
 
 /* With the option that says when. */

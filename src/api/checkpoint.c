@@ -5,6 +5,7 @@
 #include "observe/log.h"
 #include "policy/headroom.h"
 #include "policy/sizing.h"
+#include "trace/background.h"
 #include "trace/helpers.h"
 
 /* Takes the collector lock, unless the call is refused. */
@@ -30,6 +31,7 @@ bool lgc_checkpoint(lgc_error *error)
     collector.markers_at_checkpoint =
         (unsigned)min_size(engine.options.checkpoint_threads ?: 1, collector_marker_limit());
     helpers_dismiss(collector.markers_at_checkpoint - 1);
+    background_dismiss();
     log_stop();
     recorder_stop_files();
     control_dismiss_thread();

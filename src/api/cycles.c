@@ -120,7 +120,7 @@ lgc_cycle management_describe_cycle(const struct cycle_record *cycle)
         return (lgc_cycle){0};
     return (lgc_cycle){
         .id = cycle->id,
-        .type = (lgc_cycle_type)cycle->type,
+        .type = (lgc_cycle_type)cycle->shown_type,
         .cause = (lgc_cause)cycle->cause,
         .reason = cycle->reason,
         .start_ns = cycle->start_ns,

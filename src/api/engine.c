@@ -7,6 +7,7 @@
 #include "policy/allocate.h"
 #include "policy/pace.h"
 #include "policy/sizing.h"
+#include "trace/background.h"
 #include "trace/helpers.h"
 #include "trace/world.h"
 
@@ -38,6 +39,7 @@ void engine_apply_changeable_options(void)
                                ? collector.markers != 0
                                : options->dynamic_threads == SWITCH_OFF;
     collector.ignores_explicit_cycles = options->explicit_gc == SWITCH_OFF;
+    collector.concurrent_threads = options->concurrent_threads;
     pace.wanted_ratio = options->gc_time_ratio;
     sizing_rules.user_max_bytes = options->max_heap_bytes;
     sizing_rules.soft_max_bytes = round_down(options->softmx_bytes, BLOCK_BYTES);
@@ -109,6 +111,8 @@ void engine_before_fork(void)
     /* Other handlers may allocate, but threads that wait for the heap lock cannot be stopped. */
     was_busy_before_fork = collector.busy;
     collector.busy = true;
+    background_hold();
+    background_await_hold();
     mutators_before_fork();
 }
 
@@ -118,9 +122,12 @@ static void after_fork(bool in_child)
         return;
     if (!--fork_depth) {
         collector.busy = was_busy_before_fork;
-        if (in_child)
+        if (in_child) {
             helpers_reset_after_fork();
+            background_reset_after_fork();
+        }
         mutators_after_fork(in_child);
+        background_release();
         if (in_child)
             recorder_after_fork_in_child();
     }

@@ -78,6 +78,8 @@ static bool translate(const struct event *event, lgc_event *result)
         TRANSLATE_BY(TYPE_UNLOADED, about_unloading, event->unloading);
         TRANSLATE_BY(LOADER_UNLOADED, about_unloading, event->unloading);
         TRANSLATE(REINITIALIZED);
+        TRANSLATE(CYCLE_HALTED, .phase = (lgc_phase)event->cycle->halt.phase,
+                  .name = event->cycle->halt.reason);
         TRANSLATE(CENSUS, .bytes = event->census->totals.bytes);
         TRANSLATE(CENSUS_ALERT, .alert = event->alert.kind, .name = event->alert.entry->name,
                   .bytes = event->alert.entry->bytes);

@@ -76,7 +76,7 @@ static void start_engine(void)
     /* Static, because the first call may come on a small stack. */
     static lgc_error error;
     if (engine_parse_options(&engine.options, NULL, NULL, &error)) {
-        if (engine.options.policy == POLICY_GENCON)
+        if (engine.options.policy >= POLICY_GENCON)
             refuse_call(&error,
                         "policy \"gencon\" is not available to a program that uses Boehm's interface, "
                         "which has no write barrier; try optthruput or nogc");

@@ -9,7 +9,11 @@
 #include <lucidgc/statistics.h>
 
 /* The public headers say what each means, and give it its number. */
-#define CYCLE_TYPES(X) X(CYCLE_GLOBAL, "global") X(CYCLE_SCAVENGE, "scavenge") X(CYCLE_EPSILON, "epsilon")
+#define CYCLE_TYPES(X)                                                                                       \
+    X(CYCLE_GLOBAL, "global")                                                                                \
+    X(CYCLE_SCAVENGE, "scavenge")                                                                            \
+    X(CYCLE_EPSILON, "epsilon") X(CYCLE_PARTIAL, "partial gc") X(CYCLE_GLOBAL_MARK, "global mark phase")     \
+        X(CYCLE_BALANCED_GLOBAL, "global garbage collect")
 
 #define CYCLE_CAUSES(X)                                                                                      \
     X(CAUSE_ALLOCATION, "allocation")                                                                        \
@@ -26,7 +30,7 @@
     X(CAUSE_DUMP, "dump")                                                                                    \
     X(CAUSE_IDLE, "idle")                                                                                    \
     X(CAUSE_CHECKPOINT, "checkpoint")                                                                        \
-    X(CAUSE_CENSUS, "census")
+    X(CAUSE_CENSUS, "census") X(CAUSE_COMPLETION, "completion")
 
 #define PHASES(X)                                                                                            \
     X(PHASE_STOP, "stop")                                                                                    \
@@ -37,7 +41,9 @@
     X(PHASE_RESUME, "resume")                                                                                \
     X(PHASE_RECLAIM, "reclaim")                                                                              \
     X(PHASE_COPY, "copy")                                                                                    \
-    X(PHASE_COMPACT, "compact")
+    X(PHASE_COMPACT, "compact")                                                                              \
+    X(PHASE_CARDS, "cards")                                                                                  \
+    X(PHASE_CONCURRENT_MARK, "concurrent-mark") X(PHASE_CONCURRENT_SWEEP, "concurrent-sweep")
 
 #define AS_ENUMERATOR(enumerator, name) enumerator = LGC_##enumerator,
 enum cycle_type {
@@ -99,10 +105,42 @@ enum {
     AGE_COUNT = 16
 };
 
+enum pause_kind {
+    PAUSE_WHOLE, /* the only one of its cycle */
+    /* Those of a concurrent cycle. If the final one also sweeps, there is no closing one. */
+    PAUSE_INITIAL,
+    PAUSE_INCREMENT,
+    PAUSE_FINAL, /* marking ends in it */
+    PAUSE_CLOSING,
+};
+
+enum unfinished_work {
+    UNFINISHED_TRACING = 1,
+    UNFINISHED_TYPE_SCANNING = 2, /* of objects that only a callback of the program's can scan */
+    UNFINISHED_CARD_CLEANING = 4,
+    UNFINISHED_SWEEPING = 8,
+};
+
+/* Of a concurrent cycle that is finished in a pause. */
+struct halt_record {
+    const char *reason; /* NULL if it has not been halted */
+    enum phase phase;
+    unsigned unfinished;
+};
+
+struct concurrent_record {
+    size_t expected_work_bytes;
+    size_t runway_bytes; /* that the program may allocate before marking is to be done */
+    size_t traced_by_program_bytes;
+    size_t traced_in_background_bytes;
+    size_t cleaned_cards; /* or pages */
+};
+
 /* A cycle so far; complete at its end. Times count from the start of the collector. */
 struct cycle_record {
-    uint64_t id; /* unique in the process, from 1 */
-    enum cycle_type type;
+    uint64_t id;                /* unique in the process, from 1 */
+    enum cycle_type type;       /* global, scavenge or epsilon */
+    enum cycle_type shown_type; /* what its policy calls that */
     enum cycle_cause cause;
     const char *reason;
     bool abandoned;       /* stopped by the program before anything was reclaimed */
@@ -111,6 +149,11 @@ struct cycle_record {
     size_t request_bytes; /* of the allocation that set it off, if one did */
     bool is_compacting;   /* so its traces after the first find nothing new */
     bool request_is_met;  /* or can now be */
+    bool is_concurrent;   /* the program runs between its pauses, and local cycles may */
+    struct concurrent_record concurrent;
+    struct halt_record halt;
+    enum pause_kind pause_kind; /* of the last that has begun */
+    unsigned pause_count;       /* of those that have begun */
     uint64_t start_ns;
     uint64_t end_ns;
     uint64_t last_pause_start_ns;
@@ -135,6 +178,8 @@ struct cycle_record {
     size_t copied_bytes;
     size_t promoted_bytes;
     size_t compacted_bytes;
+    size_t eden_regions; /* these two are what a partial collection has emptied */
+    size_t old_regions;
     unsigned markers; /* threads that took part */
     uint64_t main_cpu_ns;
     uint64_t worker_cpu_ns;
@@ -154,6 +199,7 @@ enum event_type {
     EVENT_PAUSE_END,
     EVENT_PHASE_START,
     EVENT_PHASE_END,
+    EVENT_CYCLE_HALTED, /* before the pause that finishes it */
     EVENT_THREAD_STOPPED,
     EVENT_THREAD_RESUMED,
     EVENT_HEAP_RESIZED,
@@ -166,7 +212,8 @@ enum event_type {
     EVENT_TYPE_UNLOADED,
     EVENT_LOADER_UNLOADED,
     EVENT_REINITIALIZED,
-    /* In a pause: the cycle's figures for before, and then those for after, have just been taken. */
+    /* In a pause: the cycle's figures for before, and then those for after, have just been taken. A
+     * concurrent cycle takes them when marking ends, and when sweeping does. */
     EVENT_MEASURED_BEFORE,
     EVENT_MEASURED_AFTER,
     EVENT_THREAD_ENDING, /* on that thread */

@@ -40,6 +40,7 @@ static struct {
     unsigned requested_flags;
     uint64_t last_ns;
 
+    uint64_t counting_id; /* of the cycle, from its roots until its end */
     bool is_counting;
     bool has_failed;
     bool has_counted; /* in this cycle */
@@ -93,7 +94,7 @@ static void count_marked(void)
     clear_tallies();
     census.has_counted = census_taker->finish(add) && !census.has_failed;
     stop_counting();
-    census.has_references = census.has_counted && wants_references() && references_count();
+    census.has_references = census.has_counted && wants_references() && references_count(census.counting_id);
 }
 
 static void add_object(const char *object, void *unused)
@@ -107,7 +108,8 @@ static void count_surveyed(struct survey *survey)
     clear_tallies();
     index_visit(&survey->index, add_object, NULL);
     census.has_counted = !census.has_failed;
-    census.has_references = census.has_counted && wants_references() && references_count_surveyed(survey);
+    census.has_references =
+        census.has_counted && wants_references() && references_count_surveyed(census.counting_id, survey);
 }
 
 /* Shell's method, since qsort may call malloc. */
@@ -141,7 +143,7 @@ static bool make_result(uint64_t time_ns)
     if (!buffer_reserve(&result->entries, census.tally_count * sizeof(lgc_census_entry)))
         return false;
     lgc_census_entry *entries = result->entries.data;
-    struct census_record record = {{collector.last_cycle_id, time_ns, 0, 0}, entries, 0};
+    struct census_record record = {{census.counting_id, time_ns, 0, 0}, entries, 0};
     for (object_class class = 0; class < census.tally_count; class ++) {
         entries[record.count] = entry_of(class, is_first);
         record.totals.objects += entries[record.count].objects;
@@ -202,19 +204,28 @@ static void keep_timer_running(void)
     heap_unlock();
 }
 
+static bool begins_marking(const struct event *event)
+{
+    return event->type == EVENT_PHASE_START && event->phase == PHASE_ROOTS &&
+           event->cycle->type != CYCLE_SCAVENGE && event->cycle->pause_count == 1;
+}
+
 static void on_event(const struct event *event)
 {
-    if (event->type == EVENT_PHASE_START && event->phase == PHASE_ROOTS &&
-        event->cycle->type != CYCLE_SCAVENGE && (census.options->census || census.is_requested)) {
+    if (begins_marking(event) && (census.options->census || census.is_requested)) {
+        census.counting_id = event->cycle->id;
         census.is_counting = true;
         census_taker->begin();
-    } else if (event->type == EVENT_MARKED && census.is_counting) {
-        count_marked();
-    } else if (event->type == EVENT_PAUSE_END) {
-        stop_counting();
-    } else if (event->type == EVENT_PHASE_END && event->phase == PHASE_RECLAIM && census.has_counted) {
-        report(event->cycle, event->time_ns);
     }
+    if (!event->cycle || event->cycle->id != census.counting_id)
+        return;
+    if (event->type == EVENT_MARKED && census.is_counting)
+        count_marked();
+    else if (event->type == EVENT_CYCLE_END ||
+             (event->type == EVENT_PAUSE_END && !event->cycle->is_concurrent))
+        stop_counting();
+    else if (event->type == EVENT_PHASE_END && event->phase == PHASE_RECLAIM && census.has_counted)
+        report(event->cycle, event->time_ns);
 }
 
 static void listen(void)
@@ -250,7 +261,7 @@ int census_survey(void)
     struct survey *survey = os_map(sizeof *survey);
     if (!survey)
         return ENOMEM;
-    collector.last_cycle_id++;
+    census.counting_id = ++collector.last_cycle_id;
     int error = reachable_inspect(survey, false, count_surveyed);
     os_unmap(survey, sizeof *survey);
     if (census.has_counted)

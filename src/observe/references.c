@@ -1,7 +1,6 @@
 #include "observe/references.h"
 
 #include "os/memory.h"
-#include "policy/collector.h"
 #include "trace/address_map.h"
 #include "trace/classes.h"
 #include "trace/graph_survey.h"
@@ -96,7 +95,6 @@ static bool keep(const struct address_map *pairs)
     if (!buffer_reserve(&last.entries, pairs->count * sizeof(lgc_type_reference)))
         return false;
     lgc_type_reference *entries = last.entries.data;
-    last.census_id = collector.last_cycle_id;
     last.count = pairs->count;
     for (size_t i = 0; i < last.count; i++) {
         const struct pair *pair = (const struct pair *)pairs->entries.data + i;
@@ -108,7 +106,7 @@ static bool keep(const struct address_map *pairs)
     return true;
 }
 
-static bool count_all(const struct graph_index *index)
+static bool count_all(uint64_t census_id, const struct graph_index *index)
 {
     struct counter counter = {.visitor = {.edge = count_edge, .has_reached = has_reached},
                               .pairs = {.entry_bytes = sizeof(struct pair)},
@@ -121,18 +119,19 @@ static bool count_all(const struct graph_index *index)
     graph_door.end();
     bool is_kept = has_begun && !counter.has_failed && keep(&counter.pairs);
     address_map_free(&counter.pairs);
+    last.census_id = is_kept ? census_id : last.census_id;
     return is_kept;
 }
 
-bool references_count(void)
+bool references_count(uint64_t census_id)
 {
-    return count_all(NULL);
+    return count_all(census_id, NULL);
 }
 
-bool references_count_surveyed(const struct survey *survey)
+bool references_count_surveyed(uint64_t census_id, const struct survey *survey)
 {
     graph_door.end();
-    return count_all(&survey->index);
+    return count_all(census_id, &survey->index);
 }
 
 struct references_record references_last(void)

@@ -11,6 +11,9 @@ enum policy_choice {
     POLICY_OPTTHRUPUT,
     POLICY_NOGC,
     POLICY_GENCON,
+    POLICY_OPTAVGPAUSE,
+    POLICY_BALANCED,
+    POLICY_METRONOME,
 };
 
 /* For a switch whose default is not simply off. */
@@ -86,6 +89,8 @@ struct options {
     enum switch_choice explicit_gc;
     enum switch_choice large_object_area;
     bool single_pool;
+    unsigned concurrent_threads;
+    enum switch_choice concurrent_mark;
 
     /* For precise objects alone. */
     size_t nursery_bytes; /* stands for whichever of the next two is not given */
@@ -103,6 +108,9 @@ struct options {
     enum tracking_choice continuations;
     unsigned unload_after;
     unsigned excessive_ratio;
+    uint64_t pause_target_ns;
+    uint64_t quantum_ns;
+    unsigned utilization;
 
     /* The recorder's. */
     size_t jfr_max_bytes;

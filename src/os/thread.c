@@ -220,3 +220,8 @@ void os_await_thread_end(pid_t id)
     while (os_signal_thread(&(struct os_thread){.id = id}, 0))
         sched_yield();
 }
+
+void os_never_preempt_others(void)
+{
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+}

@@ -62,6 +62,9 @@ bool os_signal_thread(const struct os_thread *thread, int signal);
 /* Starts a detached thread that takes no signals. */
 bool os_start_helper(void *(*body)(void *), void *argument, const char *name);
 
+/* The calling thread keeps its share of the processor, but on waking it waits for its turn. */
+void os_never_preempt_others(void);
+
 /* Returns once a thread that is about to end has. */
 void os_await_thread_end(pid_t id);
 

@@ -4,6 +4,7 @@
 #include "heap/tally.h"
 #include "os/clock.h"
 #include "policy/collector.h"
+#include "policy/overlap.h"
 #include "policy/sampler.h"
 #include "policy/sampling.h"
 #include "policy/sizing.h"
@@ -98,7 +99,7 @@ static size_t room_for(const struct request *request)
 static bool cycle_is_due(const struct request *request)
 {
     return collector_lock_depth == 1 && collector_can_collect() && !collector.only_when_forced &&
-           sizing_prefers_cycle(room_for(request));
+           !overlap_covers_growth(room_for(request)) && sizing_prefers_cycle(room_for(request));
 }
 
 /* Other threads can use up all that a cycle or a step of growth gains, before this one gets a turn. */
@@ -187,6 +188,8 @@ static bool make_room(struct mutator *self, const struct request *request, size_
         return true;
     bool due = !cycles && cycle_is_due(request);
     *met = !due && grow_and_try(self, request);
+    while (!*met && collector_can_collect() && overlap_make_room())
+        *met = try_request(self, request) || grow_and_try(self, request);
     struct cycle_order order = {.cause = CAUSE_ALLOCATION,
                                 .reason = due ? "budget spent" : "heap full",
                                 .request_bytes = request->object_bytes};

@@ -3,6 +3,8 @@
 #include "os/memory.h"
 #include "os/resources.h"
 #include "policy/cycle.h"
+#include "policy/kickoff.h"
+#include "policy/overlap.h"
 #include "policy/sizing.h"
 #include "trace/world.h"
 
@@ -50,28 +52,53 @@ bool collector_lock_unless_stuck(void)
     return true;
 }
 
+struct entry {
+    void *(*body)(void *context);
+    void *context;
+};
+
 /* Frames from here down are not roots, so what the collector leaves in them keeps nothing alive. */
-static void *run_cycle(void *order, char *stack_pointer)
+static void *enter(void *context, char *stack_pointer)
 {
+    const struct entry *entry = context;
     int saved_errno = errno;
     int cancel_state;
+    bool was_busy = collector.busy;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     mutator_set_position(current_mutator, stack_pointer);
     collector.busy = true;
+    void *result = entry->body(entry->context);
+    collector.busy = was_busy;
+    pthread_setcancelstate(cancel_state, NULL);
+    errno = saved_errno;
+    return result;
+}
 
+void *collector_enter(void *(*body)(void *context), void *context)
+{
+    return cpu_with_registers_on_stack(enter, &(struct entry){body, context});
+}
+
+struct marker *collector_leader(void)
+{
+    return leader;
+}
+
+static void *run_cycle(void *order)
+{
     struct cycle cycle = {.order = *(const struct cycle_order *)order, .marker = leader};
     if (collector.policy->plan)
         collector.policy->plan(&cycle.order);
-    cycle_begin(&cycle, ++collector.last_cycle_id);
+    if (cycle.order.type == CYCLE_GLOBAL)
+        overlap_finish(cycle.order.reason);
+    cycle_begin(&cycle, false);
     if (cycle.order.type == CYCLE_GLOBAL)
         collector.policy->collect(&cycle);
     else if (cycle.order.type == CYCLE_SCAVENGE)
         collector.policy->scavenge(&cycle);
     cycle_end(&cycle);
-
-    collector.busy = false;
-    pthread_setcancelstate(cancel_state, NULL);
-    errno = saved_errno;
+    if (cycle.order.type == CYCLE_GLOBAL)
+        kickoff_plan();
     return cycle.record.abandoned ? NULL : order;
 }
 
@@ -79,7 +106,7 @@ bool collector_run_cycle(struct cycle_order order)
 {
     if (order.should_abandon && order.should_abandon())
         return false;
-    return cpu_with_registers_on_stack(run_cycle, &order) != NULL;
+    return collector_enter(run_cycle, &order) != NULL;
 }
 
 struct errand {

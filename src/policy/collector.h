@@ -19,13 +19,18 @@ struct cycle_order {
     void *context;
 };
 
+struct overlap_steps;
+
 struct policy {
     const char *name;
+    /* What it calls its cycles. Zero is global. */
+    enum cycle_type local_type, global_type, concurrent_type;
     /* May change a cycle's type and cause before it begins. */
     void (*plan)(struct cycle_order *order);
     /* Each is NULL if the policy has no such cycle. */
     void (*collect)(struct cycle *cycle);
     void (*scavenge)(struct cycle *cycle);
+    const struct overlap_steps *overlap; /* for global cycles that run beside the program */
 };
 
 INTERNAL const struct policy optthruput_policy, nogc_policy;
@@ -36,6 +41,7 @@ struct collector {
     size_t collect_every_bytes;
     unsigned markers;               /* 0: one for each processor */
     unsigned markers_at_checkpoint; /* 0 unless a checkpoint is in force */
+    unsigned concurrent_threads;    /* 0: a quarter of the markers */
     unsigned tenure_threshold;
     bool fixed_team; /* the markers all work in every cycle, whether or not that pays */
     bool ignores_explicit_cycles;
@@ -75,6 +81,9 @@ INTERNAL struct collector collector;
 
 bool collector_init(void);
 
+/* The marker of whichever thread runs a cycle. */
+struct marker *collector_leader(void);
+
 /* The most threads that may mark, the collecting one included. */
 unsigned collector_marker_limit(void);
 
@@ -88,7 +97,7 @@ void collector_forget_cpu_count(void);
 /* Takes the collector lock for something that can be left undone, unless that seems to be so. */
 bool collector_lock_unless_stuck(void);
 
-/* These three need the collector lock. */
+/* These four need the collector lock. */
 static inline void collector_refresh(void)
 {
     if (collector.refresh)
@@ -100,7 +109,11 @@ static inline bool collector_can_collect(void)
     return collector.policy->collect && !collector.disabled && !collector.busy;
 }
 
-/* The caller is attached and running. False if the cycle was abandoned. */
+/* Runs `body` as the collector: nothing below the caller's frame is a root, and no other cycle can start.
+ * The caller is attached and running. */
+void *collector_enter(void *(*body)(void *context), void *context);
+
+/* The same holds. A global one first halts any that is open. False if the cycle was abandoned. */
 bool collector_run_cycle(struct cycle_order order);
 
 /* These two take the lock themselves, and run finalizers afterwards. The caller is attached.

@@ -12,16 +12,23 @@ struct cycle {
     struct survivors survivors;
     size_t lingering_bytes; /* dead, but among the survivors until finalized or disposed of */
     size_t kept_bytes;      /* of young objects that a scavenge has had to leave where they are */
-    uint64_t phase_start_ns;
+    uint64_t phase_start_ns[PHASE_COUNT];
     uint64_t start_cpu_ns;
     uint64_t start_system_ns;
 };
 
-void cycle_begin(struct cycle *cycle, uint64_t id);
+void cycle_begin(struct cycle *cycle, bool is_concurrent);
 void cycle_end(struct cycle *cycle);
+
+/* Between those two, a thread may leave a concurrent cycle and any may take it up again. */
+void cycle_leave(struct cycle *cycle);
+void cycle_take_up(struct cycle *cycle);
 
 void cycle_begin_phase(struct cycle *cycle, enum phase phase);
 void cycle_end_phase(struct cycle *cycle, enum phase phase);
 
 /* Runs `steps` with every other thread stopped. */
 void cycle_pause(struct cycle *cycle, void (*steps)(struct cycle *cycle));
+
+/* The same for a concurrent cycle. `steps` may change an increment into the final one. */
+void cycle_pause_as(struct cycle *cycle, enum pause_kind kind, void (*steps)(struct cycle *cycle));

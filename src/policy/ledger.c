@@ -33,8 +33,10 @@ void ledger_note_stop(struct cycle_record *cycle)
     heap_lock();
     pools_note_peaks();
     heap_unlock();
+    cycle->stopped_threads = 0;
     FOR_EACH_MUTATOR (mutator) {
-        mutator->bytes_at_last_cycle = mutator_allocated_bytes(mutator);
+        if (cycle->pause_kind != PAUSE_INCREMENT && cycle->pause_kind != PAUSE_INITIAL)
+            mutator->bytes_at_last_cycle = mutator_allocated_bytes(mutator);
         cycle->stopped_threads += mutator != current_mutator;
     }
 }

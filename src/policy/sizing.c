@@ -120,6 +120,16 @@ static size_t budget_bytes(void)
     return max_size(min_size(usual_budget_bytes(), room_bytes), tight_budget_bytes());
 }
 
+size_t sizing_work_bytes(void)
+{
+    return history.work_bytes;
+}
+
+size_t sizing_budget_bytes(void)
+{
+    return budget_bytes();
+}
+
 /* Weak tables lie outside the heap, but only a cycle empties them. */
 static size_t spent_bytes(void)
 {

@@ -45,6 +45,10 @@ void sizing_apply_soft_max(void);
 /* Whether the heap may be this large without a cycle, whatever the budget. */
 bool sizing_has_paid_for(size_t bytes);
 
+/* What the last global cycle had to mark, and how much may be allocated between it and the next. */
+size_t sizing_work_bytes(void);
+size_t sizing_budget_bytes(void);
+
 bool sizing_budget_is_spent(void);
 
 /* For a heap that is not full. */

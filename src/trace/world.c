@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "os/output.h"
+#include "trace/background.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -136,6 +137,7 @@ void world_stop(void)
     if (world.stop_depth++)
         return;
     world.stop_count++;
+    background_hold();
     FOR_EACH_MUTATOR (mutator)
         if (mutator != current_mutator)
             request_stop(mutator);
@@ -147,6 +149,7 @@ void world_stop(void)
         if (!mutator->suspended && atomic_load(&mutator->state) == MUTATOR_STOPPED)
             events_emit((struct event){.type = EVENT_THREAD_STOPPED, .thread = mutator->thread.handle});
     }
+    background_await_hold();
     for (struct mutator *each = any_gone ? world.mutators : NULL, *next; each; each = next) {
         next = each->next;
         if (atomic_load(&each->state) == MUTATOR_GONE)
@@ -168,6 +171,7 @@ bool world_stops_within(uint64_t patience_ns)
     }
     if (!have_stopped) {
         world.stop_depth++;
+        background_hold();
         world_resume();
     }
     return have_stopped;
@@ -212,6 +216,7 @@ void world_resume(void)
     }
     if (any)
         wake_resumed();
+    background_release();
 }
 
 void mutator_suspend(struct mutator *mutator)

@@ -83,5 +83,8 @@ static void collect_globally(struct cycle *cycle)
     precise_step_reclaim(cycle);
 }
 
-const struct policy gencon_policy = {
-    .name = "gencon", .plan = plan, .collect = collect_globally, .scavenge = scavenge};
+const struct policy gencon_policy = {.name = "gencon",
+                                     .local_type = CYCLE_SCAVENGE,
+                                     .plan = plan,
+                                     .collect = collect_globally,
+                                     .scavenge = scavenge};
