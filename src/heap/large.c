@@ -30,13 +30,15 @@ void *large_allocate(unsigned kind, size_t bytes, size_t alignment)
         heap.taken_bytes += round_up(bytes, BLOCK_BYTES);
         heap.large_bytes += bytes;
         heap_count_allocation(bytes);
+        /* Under the lock, for a thread that sweeps meanwhile. */
+        span_format(&space.spans[block], kind, SIZE_CLASS_LARGE, bytes, zeroed);
+        space.spans[block].next_block = space.epoch;
     }
     heap_unlock();
     if (!block)
         return NULL;
 
     struct span *span = &space.spans[block];
-    span_format(span, kind, SIZE_CLASS_LARGE, bytes, zeroed);
     if (span->cleared && !zeroed)
         clear_dirty_blocks(span);
     span->frontier = 1;

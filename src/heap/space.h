@@ -35,6 +35,7 @@ struct space {
     uint8_t *decks;
     char *off_heap_base;
     char *off_heap_top;
+    uint32_t epoch; /* see heap/precise/mixed.h */
 };
 
 INTERNAL struct space space;

@@ -1,11 +1,21 @@
 /* The write barrier's slow path, and its forms for many fields. */
 #include "api/precise/caller.h"
 #include "heap/precise/cards.h"
+#include "trace/precise/tracer.h"
 #include "trace/precise/types.h"
 
 static bool is_watched(const void *object)
 {
-    return card_rules.are_kept && (*header_of(object) & HEADER_OLD);
+    return card_rules.are_kept ? *header_of(object) & HEADER_OLD : card_rules.are_for_marker;
+}
+
+/* A marked object will be scanned whoever holds it. */
+ALWAYS_INLINE bool needs_card(uintptr_t value)
+{
+    if (value_is_young(value))
+        return true;
+    const char *object = UNLIKELY(card_rules.are_for_marker) ? value_object(value) : NULL;
+    return object && !object_is_marked(object);
 }
 
 ALWAYS_INLINE void check_store(const char *function, lgc_thread *thread, const void *object, const void *slot,
@@ -16,17 +26,19 @@ ALWAYS_INLINE void check_store(const char *function, lgc_thread *thread, const v
         verify_store(function, object, slot, value);
 }
 
-static void note_store(const void *object, const void *slot, uintptr_t value)
+ALWAYS_INLINE void note_store(lgc_thread *thread, const void *object, const void *slot, uintptr_t value)
 {
-    if (is_watched(object) && value_is_young(value))
-        card_dirty(slot);
+    if (!is_watched(object) || !needs_card(value))
+        return;
+    card_dirty(slot);
+    thread_of(thread)->dirtied_cards++;
 }
 
 void lgc_store_slow(lgc_thread *thread, void *object, void *slot, const void *value)
 {
     check_store("lgc_store", thread, object, slot, (uintptr_t)value);
     __atomic_store_n((uintptr_t *)slot, (uintptr_t)value, __ATOMIC_RELEASE);
-    note_store(object, slot, (uintptr_t)value);
+    note_store(thread, object, slot, (uintptr_t)value);
 }
 
 void *lgc_compare_and_swap(lgc_thread *thread, void *object, void *slot, const void *expected,
@@ -36,7 +48,7 @@ void *lgc_compare_and_swap(lgc_thread *thread, void *object, void *slot, const v
     uintptr_t found = (uintptr_t)expected;
     if (__atomic_compare_exchange_n((uintptr_t *)slot, &found, (uintptr_t)value, false, __ATOMIC_SEQ_CST,
                                     __ATOMIC_SEQ_CST))
-        note_store(object, slot, (uintptr_t)value);
+        note_store(thread, object, slot, (uintptr_t)value);
     return (void *)found;
 }
 
@@ -62,7 +74,7 @@ void lgc_copy(lgc_thread *thread, void *object, void *destination, const void *s
     cpu_move_words(slots, values, count);
     /* By what has arrived, since another thread may be changing the source. */
     for (size_t i = 0; is_watched(object) && i < count; i++)
-        if (value_is_young(slots[i]))
+        if (needs_card(slots[i]))
             card_dirty(&slots[i]);
 }
 
@@ -74,7 +86,7 @@ void lgc_fill(lgc_thread *thread, void *object, void *destination, const void *v
         verify_store(__func__, object, &slots[i], (uintptr_t)value);
     for (size_t i = 0; i < count; i++)
         slots[i] = (uintptr_t)value;
-    if (count && is_watched(object) && value_is_young((uintptr_t)value))
+    if (count && is_watched(object) && needs_card((uintptr_t)value))
         cards_dirty(destination, count * WORD_BYTES);
 }
 

@@ -43,6 +43,7 @@ static void change(char *object, void *context)
 static bool swap_instances(struct swap swap, struct type *description, lgc_error *error)
 {
     collector_lock();
+    overlap_halt("type replaced");
     world_stop();
     threads_retire_buffers();
     struct type *type = type_find(swap.old_number);

@@ -62,9 +62,8 @@ void lgc_ephemeron_set_value(lgc_thread *thread, void *object, const void *value
     REQUIRE_VALUE(value);
     if (ephemeron->link == REFERENCE_CLEARED)
         return;
+    lgc_will_change(thread, ephemeron);
     __atomic_store_n(&ephemeron->value, (uintptr_t)value, __ATOMIC_RELEASE);
-    if (value_is_young((uintptr_t)value))
-        lgc_will_change(thread, ephemeron);
 }
 
 lgc_queue *lgc_queue_new(lgc_thread *thread)

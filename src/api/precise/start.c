@@ -5,6 +5,7 @@
 #include "heap/precise/gaps.h"
 #include "heap/precise/nursery.h"
 #include "policy/precise/allocate.h"
+#include "policy/precise/concurrent.h"
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
 #include "policy/sizing.h"
@@ -90,6 +91,8 @@ static const struct policy *chosen_policy(void)
     switch (engine.options.policy) {
     case POLICY_OPTTHRUPUT:
         return &precise_optthruput_policy;
+    case POLICY_OPTAVGPAUSE:
+        return &precise_optavgpause_policy;
     case POLICY_NOGC:
         return &nogc_policy;
     default:
@@ -167,13 +170,17 @@ static void set_up_door(const lgc_setup *setup)
     precise_allocation_init();
     if (!trace_init() || !add_own_types())
         os_fatal("cannot start: out of memory");
-    if (!collector.policy->scavenge)
+    barrier_sees_all = collector.verify;
+    if (!collector.policy->overlap)
         return;
     engine.barrier = setup->barriers == LGC_BARRIER_CARD ? LGC_BARRIER_CARD : LGC_BARRIER_CHECKED;
-    card_rules = (struct card_rules){.are_kept = true, .bypass_decks = engine.barrier == LGC_BARRIER_CARD};
-    birth_source = &eden_source;
-    young_init(&engine.options);
-    engine.initial_heap_bytes = max_size(engine.initial_heap_bytes, heap_summary().capacity_bytes);
+    card_rules = (struct card_rules){.are_kept = mixed.has_nursery, .bypass_decks = engine.barrier == LGC_BARRIER_CARD};
+    if (mixed.has_nursery) {
+        birth_source = &eden_source;
+        young_init(&engine.options);
+        engine.initial_heap_bytes = max_size(engine.initial_heap_bytes, heap_summary().capacity_bytes);
+    }
+    concurrent_init();
 }
 
 static bool start(const lgc_setup *setup, lgc_error *error)

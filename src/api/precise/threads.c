@@ -3,11 +3,6 @@
 #include "heap/precise/cards.h"
 #include "trace/precise/continuations.h"
 
-/* No card has this value, so every store to an object that the mask selects is seen. */
-enum {
-    NO_QUIET_CARD = UINT8_MAX + 1
-};
-
 lgc_thread *lgc_attach(unsigned flags)
 {
     door_require_start(__func__);
@@ -19,11 +14,8 @@ lgc_thread *lgc_attach(unsigned flags)
         return NULL;
     self->is_conservative = flags & LGC_CONSERVATIVE_STACK;
     self->buffer_bytes = engine.precise->buffers == SWITCH_ON ? engine.precise->initial_buffer_bytes : 0;
-    lgc_thread *thread = &self->mutator.inlined;
-    thread->barrier_mask = collector.verify ? UINT64_MAX : card_rules.are_kept ? HEADER_OLD : 0;
-    thread->quiet_card = collector.verify ? NO_QUIET_CARD : CARD_DIRTY;
-    thread->biased_cards = (uintptr_t)space.cards - ((uintptr_t)space.base >> CARD_SHIFT);
-    return thread;
+    thread_set_barrier(self);
+    return &self->mutator.inlined;
 }
 
 void lgc_detach(lgc_thread *thread)

@@ -130,6 +130,7 @@ static void take_first(struct bump *bump, struct source *source, size_t wanted_b
     struct span *span = &space.spans[source->first_block];
     size_t bytes = mixed_free_bytes(span);
     count_gaps(source, span, -1);
+    *span_epoch(span) = space.epoch;
     if (!span->has_marks && wanted_bytes + mixed_least_gap_bytes() <= bytes) {
         bytes = wanted_bytes;
         bump->cursor = span_start(span) + span->frontier;

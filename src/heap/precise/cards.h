@@ -1,4 +1,5 @@
-/* The card table. A dirty card may have a field that refers to a young object. So that a scavenge need not
+/* The card table. A dirty card may have a field that refers to a young object, or to one that a
+ * concurrent marker has not seen. So that a scavenge need not
  * read the whole table, a deck is dirty if any of its cards is; the off-heap area has no decks. */
 #pragma once
 
@@ -12,8 +13,9 @@ enum {
 _Static_assert((int)CARD_SHIFT == (int)LGC_CARD_SHIFT, "the inline barrier reads this table");
 
 struct card_rules {
-    bool are_kept;
-    bool bypass_decks; /* generated code dirties cards alone */
+    bool are_kept;       /* for a nursery */
+    bool are_for_marker; /* stores of unmarked objects dirty them too */
+    bool bypass_decks;   /* generated code dirties cards alone */
 };
 
 INTERNAL struct card_rules card_rules;

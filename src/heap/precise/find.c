@@ -1,5 +1,6 @@
 #include "heap/precise/find.h"
 
+#include "heap/precise/lazy_sweep.h"
 #include "heap/precise/off_heap.h"
 #include "os/output.h"
 
@@ -36,7 +37,7 @@ char *find_marked_around(const struct span *span, const char *address)
     return NULL;
 }
 
-char *find_object_around(const void *address, size_t *walked_bytes)
+static char *find_any_around(const void *address, size_t *walked_bytes)
 {
     if (space_offset(address) >= space.bytes)
         return off_heap_object_around(address);
@@ -46,6 +47,12 @@ char *find_object_around(const void *address, size_t *walked_bytes)
         return offset < span->cell_bytes ? span_start(span) : NULL;
     *walked_bytes += index_up_to(span, offset + 1);
     return span->has_marks ? find_marked_around(span, address) : NULL;
+}
+
+char *find_object_around(const void *address, size_t *walked_bytes)
+{
+    char *object = find_any_around(address, walked_bytes);
+    return object && !object_awaits_freeing(object) ? object : NULL;
 }
 
 void find_marked_objects(void (*visit)(char *object, void *context), void *context)

@@ -20,7 +20,7 @@ void mixed_hold_back_room(void)
 void mixed_empty_span(struct span *span)
 {
     static uint32_t last_salt;
-    span->hash_salt = ++last_salt;
+    span->hash_salt = __atomic_add_fetch(&last_salt, 1, __ATOMIC_RELAXED);
     span->frontier = 0;
     span->indexed_words = 0;
     span->free_cells = MIXED_SPAN_BYTES / WORD_BYTES;
@@ -40,6 +40,7 @@ struct span *mixed_take_span(enum generation generation)
     span_format(span, 0, SIZE_CLASS_MIXED, WORD_BYTES, zeroed);
     mixed_empty_span(span);
     mixed_set_generation(span, generation);
+    *span_epoch(span) = space.epoch;
     mixed.spans++;
     return span;
 }
@@ -74,6 +75,7 @@ static void poison_gaps(const struct span *span, size_t used_bytes)
 size_t mixed_sweep_span(struct span *span)
 {
     uint8_t *marks = mark_of(span_start(span));
+    *span_epoch(span) = space.epoch;
     size_t objects =
         span->has_marks ? cpu_filter_bytes(marks, MIXED_SPAN_MARKS, START_REACHED, START_ODD | START_WORDS, 0)
                         : 0;

@@ -93,6 +93,13 @@ static inline enum generation mixed_generation(const struct span *span)
     return space.generations[span_block(span)];
 }
 
+/* A concurrent cycle moves space.epoch on in its pauses. A span has that of when it was last made, swept or
+ * allocated from. A mixed span's first two entries link lists, so it is in the third. */
+static inline uint32_t *span_epoch(struct span *span)
+{
+    return &span[span->size_class == SIZE_CLASS_MIXED ? 2 : 0].next_block;
+}
+
 /* Whether the statistics want to hear of it when an object with this header enters the tenured space. */
 static inline bool mixed_tallies_promotion(uint64_t header)
 {
@@ -119,6 +126,6 @@ static inline size_t mixed_free_bytes(const struct span *span)
     return (size_t)span->free_cells * WORD_BYTES;
 }
 
-/* With the world stopped: forgets the objects that were not reached, and counts the others. The span's free
- * bytes and its frontier then begin afresh. */
+/* For a span that no thread is using: forgets the objects that were not reached, and counts the others. The
+ * span's free bytes and its frontier then begin afresh. */
 size_t mixed_sweep_span(struct span *span);

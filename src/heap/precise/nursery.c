@@ -200,3 +200,14 @@ void nursery_fill(struct nursery_size size)
     mixed_hold_back_room();
     heap_unlock();
 }
+
+void nursery_visit_survivors(void (*visit)(char *object, void *context), void *context)
+{
+    for (struct owned_spans left = nursery.survivor; left.count;) {
+        const struct span *span = take_first(&left);
+        char *end = span_start(span) + span->frontier;
+        for (char *object = span_start(span); object < end; object += header_footprint(*header_of(object)))
+            if (header_type(*header_of(object)))
+                visit(object, context);
+    }
+}

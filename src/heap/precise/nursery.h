@@ -37,3 +37,6 @@ struct nursery_size {
 
 /* Takes or gives spans until it has this size, as far as the heap's maximum allows. */
 void nursery_fill(struct nursery_size size);
+
+/* Visits the objects in the survivor space. */
+void nursery_visit_survivors(void (*visit)(char *object, void *context), void *context);

@@ -51,6 +51,7 @@ static inline size_t header_footprint(uint64_t header)
 struct off_heap_object {
     struct off_heap_object *next;
     size_t bytes;
+    uint32_t epoch; /* as of a span */
     bool reached;
     bool has_references;
     char object[] CACHE_ALIGNED;

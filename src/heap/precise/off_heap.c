@@ -32,7 +32,7 @@ static struct off_heap_object *map_lowest(size_t bytes)
             break;
         if (result == OS_COMMITTED) {
             struct off_heap_object *added = (struct off_heap_object *)start;
-            *added = (struct off_heap_object){.next = *link, .bytes = bytes};
+            *added = (struct off_heap_object){.next = *link, .bytes = bytes, .epoch = space.epoch};
             *link = added;
             return added;
         }

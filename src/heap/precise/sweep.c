@@ -23,9 +23,8 @@ static void offer_if_useful(struct span *span)
         source_offer(&tenured_source, span, false);
 }
 
-static void sweep_mixed(struct span *span, struct survivors *survivors)
+void sweep_settle_mixed(struct span *span, size_t objects, struct survivors *survivors)
 {
-    size_t objects = mixed_sweep_span(span);
     if (!objects) {
         mixed_give_span(span);
         return;
@@ -50,11 +49,12 @@ static void count_large(struct survivors *survivors, size_t bytes, bool has_refe
     *(has_references ? &survivors->scanned_bytes : &survivors->pointer_free_bytes) += bytes;
 }
 
-static void sweep_large(struct span *span, struct survivors *survivors)
+void sweep_large(struct span *span, struct survivors *survivors)
 {
     uint8_t *mark = mark_of(span_start(span));
     if (*mark) {
         *mark = 0;
+        *span_epoch(span) = space.epoch;
         count_large(survivors, span->cell_bytes, span->shape != SHAPE_POINTER_FREE);
         return;
     }
@@ -63,24 +63,30 @@ static void sweep_large(struct span *span, struct survivors *survivors)
     large_area_give(span_block(span), span_blocks(span));
 }
 
-struct survivors precise_sweep(bool thorough)
+struct survivors sweep_begin(bool thorough)
 {
     struct survivors survivors = {0};
-    heap_lock();
     source_clear(&tenured_source);
     mixed.uses_every_gap = thorough;
     mixed.skipped_bytes = 0;
     heap.taken_bytes = 0;
     large_area_surrender(SIZE_MAX);
-    FOR_EACH_SPAN (span) {
-        if (span->size_class == SIZE_CLASS_MIXED)
-            sweep_mixed(span, &survivors);
-        else
-            sweep_large(span, &survivors);
-    }
     off_heap_sweep();
     FOR_EACH_OFF_HEAP_OBJECT (each)
         count_large(&survivors, each->bytes, each->has_references);
+    return survivors;
+}
+
+struct survivors precise_sweep(bool thorough)
+{
+    heap_lock();
+    struct survivors survivors = sweep_begin(thorough);
+    FOR_EACH_SPAN (span) {
+        if (span->size_class == SIZE_CLASS_MIXED)
+            sweep_settle_mixed(span, mixed_sweep_span(span), &survivors);
+        else
+            sweep_large(span, &survivors);
+    }
     heap_unlock();
     return survivors;
 }

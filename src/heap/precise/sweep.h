@@ -1,11 +1,18 @@
 /* After a global trace of precise objects, with the world stopped and the nursery dissolved. */
 #pragma once
 
+#include "heap/span.h"
 #include "heap/sweep.h"
 
 /* Frees the empty spans and dead large objects, and offers the gaps of the others, all now tenured.
  * Small gaps and nearly full spans are left out unless `thorough`. */
 struct survivors precise_sweep(bool thorough);
+
+/* Its parts, which need the heap lock. The first also sweeps the off-heap area, and the second follows
+ * mixed_sweep_span. */
+struct survivors sweep_begin(bool thorough);
+void sweep_settle_mixed(struct span *span, size_t objects, struct survivors *survivors);
+void sweep_large(struct span *span, struct survivors *survivors);
 
 /* Mixed spans by how full the last sweep found them. */
 struct sparse_spans {

@@ -4,6 +4,7 @@
 #include "heap/precise/cards.h"
 #include "heap/precise/off_heap.h"
 #include "policy/allocate.h"
+#include "policy/precise/concurrent.h"
 #include "policy/precise/excessive.h"
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
@@ -139,11 +140,26 @@ static size_t stress_room_bytes(const struct precise_thread *self)
 static void collect_under_stress(struct precise_thread *self)
 {
     static atomic_uint count;
-    bool is_local =
-        collector.policy->scavenge && (atomic_fetch_add(&count, 1) + 1) % STRESS_CYCLES_PER_GLOBAL;
+    unsigned turn = atomic_fetch_add(&count, 1) + 1;
+    bool is_local = collector.policy->scavenge && (turn % STRESS_CYCLES_PER_GLOBAL || overlap.cycle);
+    /* Under a nursery, every other global cycle is in one pause. */
+    bool overlaps = overlap.cycle || (!is_local && concurrent_is_allowed() &&
+                                      (!collector.policy->scavenge || turn / STRESS_CYCLES_PER_GLOBAL % 2));
     self->bytes_at_last_stress = self->mutator.allocator.own_bytes;
-    collector_collect((struct cycle_order){
-        .cause = CAUSE_STRESS, .reason = "collect-every", .type = is_local ? CYCLE_SCAVENGE : CYCLE_GLOBAL});
+    if (is_local || !overlaps)
+        collector_collect((struct cycle_order){
+            .cause = CAUSE_STRESS, .reason = "collect-every", .type = is_local ? CYCLE_SCAVENGE : CYCLE_GLOBAL});
+    if (overlaps)
+        overlap_attend(true);
+}
+
+static void attend_to_overlap(struct precise_thread *self)
+{
+    size_t bytes = self->mutator.allocator.own_bytes + self->wanted_bytes;
+    if (bytes < self->bytes_at_last_attention + ATTENTION_STEP_BYTES)
+        return;
+    self->bytes_at_last_attention = bytes;
+    overlap_attend(false);
 }
 
 static size_t inline_room_bytes(const struct precise_thread *self)
@@ -181,6 +197,17 @@ static void count_newborn(struct precise_thread *self, size_t bytes)
                               bytes, 1);
 }
 
+/* For the plain stores that a new object takes. A concurrent marker leaves it alone, unless it has had a pause
+ * since, which only a large one's epoch can rule out. */
+static bool needs_dirty_cards(char *object)
+{
+    if (card_rules.are_kept)
+        return *header_of(object) & HEADER_OLD;
+    if (!card_rules.are_for_marker || *header_of(object) & HEADER_SIZE)
+        return card_rules.are_for_marker;
+    return (is_off_heap(object) ? off_heap_prefix(object)->epoch : *span_epoch(span_of(object))) != space.epoch;
+}
+
 void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
 {
     struct mutator *mutator = &self->mutator;
@@ -194,6 +221,8 @@ void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
     collector_listen_for_doorbell();
     if (UNLIKELY(collector.collect_every_bytes) && stress_room_bytes(self) < size)
         collect_under_stress(self);
+    if (UNLIKELY(overlap_wants_attention()))
+        attend_to_overlap(self);
     if (UNLIKELY(!obtain(self)))
         return fail(self, type, bytes);
     self->wanted_bytes = 0;
@@ -209,8 +238,7 @@ void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
     }
     char *object = self->newborn;
     self->newborn = NULL;
-    if (UNLIKELY(*header_of(object) & HEADER_OLD) && card_rules.are_kept &&
-        type_has_values(type_find(lgc_type_of(object))))
+    if (UNLIKELY(needs_dirty_cards(object)) && type_has_values(type_find(lgc_type_of(object))))
         cards_dirty(object, size);
     mutator->inlined.largest_inline_bytes = tally ? LGC_ALWAYS_INLINE_BYTES : LGC_LARGEST_INLINE_BYTES;
     thread_open_inline_path(self, inline_room_bytes(self));

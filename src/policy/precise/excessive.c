@@ -23,7 +23,7 @@ static struct {
 static bool is_forced(enum cycle_cause cause)
 {
     return cause == CAUSE_ALLOCATION || cause == CAUSE_AGGRESSIVE || cause == CAUSE_EXCESSIVE ||
-           cause == CAUSE_PERCOLATE || cause == CAUSE_PERCOLATE_AGGRESSIVE;
+           cause == CAUSE_COMPLETION || cause == CAUSE_PERCOLATE || cause == CAUSE_PERCOLATE_AGGRESSIVE;
 }
 
 static void judge_last_cycle(void)
@@ -38,6 +38,12 @@ static void judge_last_cycle(void)
         excess(last->before.used_bytes, last->after.used_bytes) <= percent_bytes * FUTILE_PERCENT &&
         pace.collection_percent >= precise_options.excessive_ratio && precise_options.excessive_ratio < 100;
     excessive.futile_cycles = was_futile ? excessive.futile_cycles + 1 : 0;
+}
+
+bool excessive_is_suspected(void)
+{
+    judge_last_cycle();
+    return excessive.futile_cycles != 0;
 }
 
 void excessive_plan(struct cycle_order *order)

@@ -1,7 +1,10 @@
 /* Objects are born in a nursery. A scavenge copies the few that survive, and promotes those that keep
- * surviving. The tenured space is collected as under optthruput, when promotion has filled it. */
+ * surviving. When promotion fills the tenured space, that is collected as under optavgpause, while scavenges go
+ * on; or in one pause, if it is small. */
 #include "heap/precise/nursery.h"
 #include "policy/ledger.h"
+#include "policy/kickoff.h"
+#include "policy/precise/concurrent.h"
 #include "policy/precise/excessive.h"
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
@@ -26,6 +29,8 @@ static bool has_just_percolated(void)
 
 static void plan_scavenge(struct cycle_order *order)
 {
+    while (young_lacks_tenured_room() && overlap_make_room())
+        young_note_room();
     /* Otherwise a scavenge leaves the survivors where they are. */
     if (threads_forbid_moving() && (order->is_requested || young_has_earned_global()))
         percolate(order, CAUSE_PERCOLATE_CRITICAL, "critical region");
@@ -33,7 +38,7 @@ static void plan_scavenge(struct cycle_order *order)
         percolate(order, CAUSE_PERCOLATE_UNLOADING, "many loaders");
     else if (young_lacks_tenured_room())
         percolate(order, has_just_percolated() ? CAUSE_PERCOLATE_AGGRESSIVE : CAUSE_PERCOLATE, "heap full");
-    else if (young_has_spent_budget(order->is_requested))
+    else if (!overlap.cycle && !kickoff_is_planned() && young_has_spent_budget(order->is_requested))
         percolate(order, order->is_requested ? CAUSE_PERCOLATE : order->cause, "budget spent");
 }
 
@@ -65,26 +70,8 @@ static void scavenge(struct cycle *cycle)
     precise_step_reclaim(cycle);
 }
 
-static void collect_stopped(struct cycle *cycle)
-{
-    precise_step_retire_buffers();
-    precise_step_trace(cycle);
-    precise_step_sweep(cycle);
-    precise_step_compact(cycle);
-    young_adapt_to_global(cycle);
-    step_resize(cycle);
-    step_reopen(cycle);
-}
-
-static void collect_globally(struct cycle *cycle)
-{
-    step_prepare(cycle);
-    cycle_pause(cycle, collect_stopped);
-    precise_step_reclaim(cycle);
-}
-
 const struct policy gencon_policy = {.name = "gencon",
                                      .local_type = CYCLE_SCAVENGE,
                                      .plan = plan,
-                                     .collect = collect_globally,
-                                     .scavenge = scavenge};
+                                     .collect = precise_collect_globally,
+                                     .scavenge = scavenge, .overlap = &concurrent_steps};

@@ -4,6 +4,8 @@
 #include "heap/precise/sweep.h"
 #include "policy/ledger.h"
 #include "policy/precise/compaction.h"
+#include "policy/precise/concurrent.h"
+#include "policy/precise/young.h"
 #include "policy/sizing.h"
 #include "policy/team.h"
 #include "trace/precise/continuations.h"
@@ -34,6 +36,12 @@ static void let_collector_take(bool may_grow, bool may_use_all)
     heap_unlock();
 }
 
+bool precise_cycle_clears_soft(const struct cycle *cycle)
+{
+    return cause_is_aggressive(cycle->order.cause) ||
+           (cycle->order.type == CYCLE_GLOBAL && ledger.global.last.after.used_bytes > sizing_soft_max_bytes());
+}
+
 static void set_up_trace(struct cycle *cycle)
 {
     trace.cleared_references = cycle->record.cleared_references;
@@ -41,8 +49,7 @@ static void set_up_trace(struct cycle *cycle)
     trace.moves = !threads_forbid_moving();
     trace.tenure_age = trace.is_global ? 0 : collector.tenure_threshold;
     trace.global_cycles += trace.is_global;
-    trace.clears_soft = cause_is_aggressive(cycle->order.cause) ||
-                        (trace.is_global && ledger.global.last.after.used_bytes > sizing_soft_max_bytes());
+    trace.clears_soft = precise_cycle_clears_soft(cycle);
 }
 
 static void record_moves(struct cycle_record *record, struct trace_totals totals)
@@ -77,6 +84,8 @@ void precise_step_trace(struct cycle *cycle)
     cycle_begin_phase(cycle, PHASE_WEAK);
     trace_weak();
     record_moves(&cycle->record, trace_finish());
+    if (collector.verify && cycle->record.is_concurrent)
+        verify_precise_marks();
     events_emit((struct event){.type = EVENT_MARKED, .cycle = &cycle->record});
     let_collector_take(false, false);
     cycle_end_phase(cycle, PHASE_WEAK);
@@ -88,7 +97,7 @@ static void sweep(struct cycle *cycle)
     let_collector_take(false, false);
 }
 
-void precise_step_sweep(struct cycle *cycle)
+static void sweep_all(struct cycle *cycle)
 {
     cycle_begin_phase(cycle, PHASE_SWEEP);
     nursery_dissolve();
@@ -112,7 +121,7 @@ static bool evacuate(struct cycle *cycle, struct sparse_spans sparse)
     return mixed.spans < spans_before;
 }
 
-void precise_step_compact(struct cycle *cycle)
+static void compact(struct cycle *cycle)
 {
     enum compaction compaction = trace.moves ? compaction_choose(cycle) : COMPACT_NOTHING;
     if (compaction == COMPACT_NOTHING)
@@ -127,6 +136,31 @@ void precise_step_compact(struct cycle *cycle)
     }
     mixed.is_compacting = cycle->record.is_compacting = false;
     cycle_end_phase(cycle, PHASE_COMPACT);
+}
+
+void precise_step_end_global(struct cycle *cycle)
+{
+    sweep_all(cycle);
+    compact(cycle);
+    if (mixed.has_nursery)
+        young_adapt_to_global(cycle);
+    step_resize(cycle);
+    step_reopen(cycle);
+}
+
+static void collect_stopped(struct cycle *cycle)
+{
+    precise_step_retire_buffers();
+    precise_step_trace(cycle);
+    precise_step_end_global(cycle);
+}
+
+void precise_collect_globally(struct cycle *cycle)
+{
+    step_prepare(cycle);
+    cycle_pause(cycle, collect_stopped);
+    precise_step_reclaim(cycle);
+    concurrent_note_whole_cycle();
 }
 
 void precise_step_reclaim(struct cycle *cycle)

@@ -4,7 +4,7 @@
 #include "options/options.h"
 #include "policy/steps.h"
 
-INTERNAL const struct policy gencon_policy, precise_optthruput_policy;
+INTERNAL const struct policy gencon_policy, precise_optthruput_policy, precise_optavgpause_policy;
 
 /* The options, with their defaults filled in. Fixed at start-up, but for the nursery's limits. */
 INTERNAL struct options precise_options;
@@ -13,11 +13,16 @@ INTERNAL struct options precise_options;
 void precise_step_retire_buffers(void);
 /* Roots, closure and weak references. A scavenge empties the nursery, and a global cycle marks too. */
 void precise_step_trace(struct cycle *cycle);
-void precise_step_sweep(struct cycle *cycle);
-void precise_step_compact(struct cycle *cycle);
+/* Sweeps, compacts if that is wanted, and sizes the heap. */
+void precise_step_end_global(struct cycle *cycle);
 
 /* After it. */
 void precise_step_reclaim(struct cycle *cycle);
+
+/* All of those, for a global cycle in one pause. */
+void precise_collect_globally(struct cycle *cycle);
+
+bool precise_cycle_clears_soft(const struct cycle *cycle);
 
 /* Whether the cycle is to clear soft references and use every gap. */
 static inline bool cause_is_aggressive(enum cycle_cause cause)

@@ -252,3 +252,20 @@ void young_adapt_to_global(const struct cycle *cycle)
     young.ran_out_of_room = false;
     fill_nursery(cause_releases(cycle->order.cause) ? precise_options.min_nursery_bytes : wished_bytes());
 }
+
+void young_note_room(void)
+{
+    young.ran_out_of_room = false;
+}
+
+size_t young_spent_bytes(void)
+{
+    size_t eden_kb = heap.eden.total_bytes / KIB;
+    return heap.taken_bytes +
+           young.promotion_bytes / max_size(eden_kb, 1) * excess(eden_kb, heap.eden.free_bytes / KIB);
+}
+
+size_t young_reserve_bytes(void)
+{
+    return heap_nursery_bytes() + young.promotion_bytes;
+}

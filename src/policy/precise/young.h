@@ -30,3 +30,12 @@ bool young_has_earned_global(void);
 void young_note_allocation(void);
 void young_adapt_to_scavenge(const struct cycle *cycle);
 void young_adapt_to_global(const struct cycle *cycle);
+
+/* The tenured space has gained room since the last scavenge. */
+void young_note_room(void);
+
+/* What has been tenured, and what is likely to be of eden's objects so far. It needs no lock. */
+size_t young_spent_bytes(void);
+
+/* What the nursery and its next promotion need of the heap. */
+size_t young_reserve_bytes(void);

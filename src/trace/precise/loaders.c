@@ -35,6 +35,13 @@ size_t loaders_trace_roots(struct tracer *leader)
     return bytes;
 }
 
+void loaders_trace_marked(struct tracer *leader)
+{
+    for (lgc_loader *each = loaders.alive; each; each = each->next)
+        if (each->has_marked_instance)
+            each->owner = tracer_reach(leader, each->owner);
+}
+
 bool loaders_resolve(struct tracer *leader)
 {
     bool has_reached = false;
@@ -54,6 +61,7 @@ void loaders_find_dead(void)
         dead_end = &(*dead_end)->next;
     for (lgc_loader **link = &loaders.alive, *each; (each = *link);) {
         each->owner = trace_survivor(each->owner);
+        each->has_marked_instance = false;
         if (each->owner) {
             link = &each->next;
             continue;

@@ -43,11 +43,16 @@ static void move_all(struct reference **to, struct reference **from)
         push(to, reference);
 }
 
+bool reference_is_held_softly(const struct reference *reference, bool clears_soft)
+{
+    return header_type(reference->header) == LGC_TYPE_SOFT && !clears_soft &&
+           trace.global_cycles - reference->last_read_cycles <= SOFT_LIFETIME_CYCLES;
+}
+
 static bool is_held_softly(const struct reference *reference)
 {
-    return header_type(reference->header) == LGC_TYPE_SOFT &&
-           (!trace.is_global || (!trace.clears_soft &&
-                                 trace.global_cycles - reference->last_read_cycles <= SOFT_LIFETIME_CYCLES));
+    return trace.is_global ? reference_is_held_softly(reference, trace.clears_soft)
+                           : header_type(reference->header) == LGC_TYPE_SOFT;
 }
 
 void references_discover(struct tracer *tracer, struct reference *reference)

@@ -16,6 +16,9 @@ struct reference {
 /* The link of a cleared one, which no trace lists again. */
 #define REFERENCE_CLEARED ((struct reference *)2)
 
+/* In a global cycle. */
+bool reference_is_held_softly(const struct reference *reference, bool clears_soft);
+
 void references_discover(struct tracer *tracer, struct reference *reference);
 
 /* The rest is for the collecting thread, while it is alone. */

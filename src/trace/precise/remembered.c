@@ -2,8 +2,10 @@
 
 #include "heap/precise/cards.h"
 #include "heap/precise/find.h"
+#include "heap/precise/lazy_sweep.h"
 #include "trace/mark_stack.h"
 #include "trace/precise/drain.h"
+#include "trace/precise/gray.h"
 #include "trace/precise/scan.h"
 
 enum {
@@ -15,7 +17,7 @@ enum {
 };
 
 /* The large object on a card, or NULL. */
-static char *large_object_on(struct tracer *tracer, char *card)
+static char *large_object_on(char **last_off_heap, char *card)
 {
     if (!is_off_heap(card)) {
         const struct span *span = span_of(card);
@@ -24,11 +26,14 @@ static char *large_object_on(struct tracer *tracer, char *card)
         return has_one ? span_start(span) : NULL;
     }
     /* The first card begins before the object does. */
-    char *last = tracer->off_heap_object;
-    if (!last || card < (char *)off_heap_prefix(last) || card >= last + object_bytes(last))
-        tracer->off_heap_object =
+    char *last = *last_off_heap;
+    if (!last || card < (char *)off_heap_prefix(last) || card >= last + object_bytes(last)) {
+        heap_lock();
+        *last_off_heap =
             off_heap_object_around(card) ?: off_heap_object_around(card + sizeof(struct off_heap_object));
-    return tracer->off_heap_object;
+        heap_unlock();
+    }
+    return *last_off_heap;
 }
 
 static void scan_part_on_card(struct tracer *tracer, char *object, const char *card)
@@ -60,6 +65,10 @@ static void scan_mixed_card(struct tracer *tracer, char *card)
     uint32_t starts = ~(uint32_t)cpu_zero_bytes(marks);
     char *straddler = find_marked_around(span_of(card), card);
     struct edge_filter filter = edge_filter(false);
+    if (span_awaits_sweep(span_of(card))) {
+        starts = (uint32_t)cpu_matching_bytes(marks, START_REACHED, START_REACHED);
+        straddler = straddler && object_is_marked(straddler) ? straddler : NULL;
+    }
     if (straddler && straddler < card)
         scan_small_on_card(tracer, filter, straddler, card);
     for (; starts; starts &= starts - 1)
@@ -81,16 +90,35 @@ static void fetch_coming_card(const struct marker *marker)
 void remembered_scan_card(struct tracer *tracer, char *card)
 {
     fetch_coming_card(tracer->marker);
-    char *large = large_object_on(tracer, card);
-    if (large)
+    char *large = large_object_on(&tracer->off_heap_object, card);
+    if (large && !object_awaits_freeing(large))
         scan_part_on_card(tracer, large, card);
     else if (!is_off_heap(card) && span_of(card)->size_class == SIZE_CLASS_MIXED)
         scan_mixed_card(tracer, card);
 }
 
+void card_visit_marked(char *card, char **last_off_heap, card_visitor visit, void *context)
+{
+    char *first = large_object_on(last_off_heap, card);
+    bool is_mixed = !is_off_heap(card) && span_of(card)->size_class == SIZE_CLASS_MIXED;
+    if (is_mixed) {
+        first = find_marked_around(span_of(card), card);
+        first = first < card ? first : NULL;
+    }
+    if (first && object_is_marked(first))
+        visit(context, first, excess((uintptr_t)card, (uintptr_t)first), (size_t)(card + CARD_BYTES - first));
+    const uint8_t *marks = is_mixed ? mark_of(card) : NULL;
+    for (uint32_t starts = marks ? (uint32_t)cpu_matching_bytes(marks, START_REACHED, START_REACHED) : 0;
+         starts; starts &= starts - 1) {
+        char *object = marked_object(marks + __builtin_ctz(starts));
+        visit(context, object, 0, (size_t)(card + CARD_BYTES - object));
+    }
+}
+
 struct card_pass {
-    struct tracer *leader;
+    struct tracer *leader; /* NULL if the cards are for a concurrent marker alone */
     bool scans_now;
+    char *last_off_heap;
     const char *last_whole;
     size_t cards;
 };
@@ -103,15 +131,24 @@ static void take_card(char *card, void *context)
         return;
     pass->cards++;
     /* A callback scans its whole object, so one card of a large one will do. */
-    const char *large = large_object_on(pass->leader, card);
+    const char *large = large_object_on(&pass->last_off_heap, card);
     if (large && large == pass->last_whole)
         return;
-    if (large && type_find(lgc_type_of(large))->info.trace)
+    if (large && !object_awaits_freeing(large) && type_find(lgc_type_of(large))->info.trace)
         pass->last_whole = large;
+    if (UNLIKELY(marking.is_on))
+        gray_add_alone(&marking.ready, make_entry((uintptr_t)card, ENTRY_CARD));
     if (pass->scans_now)
         remembered_scan_card(pass->leader, card);
-    else
+    else if (pass->leader)
         tracer_push(pass->leader, make_entry((uintptr_t)card, ENTRY_CARD));
+}
+
+size_t remembered_pass_cards_to_marker(void)
+{
+    struct card_pass pass = {0};
+    cards_take_dirty(take_card, &pass);
+    return pass.cards;
 }
 
 size_t remembered_push_cards(struct tracer *leader)

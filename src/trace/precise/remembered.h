@@ -11,3 +11,11 @@ void remembered_scan_card(struct tracer *tracer, char *card);
 
 /* For when such entries have been dropped: scans the dirty cards without making any. */
 void remembered_scan_cards_now(struct tracer *leader);
+
+/* Each of those hands its cards to a concurrent marker too. This one does only that, and counts them. */
+size_t remembered_pass_cards_to_marker(void);
+
+/* Shows the marked objects on a card, and the offsets that it covers of each. `last_off_heap` is a cache,
+ * at first NULL. */
+typedef void (*card_visitor)(void *context, char *object, size_t from, size_t to);
+void card_visit_marked(char *card, char **last_off_heap, card_visitor visit, void *context);

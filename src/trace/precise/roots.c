@@ -89,7 +89,7 @@ size_t roots_scan_conservatively(struct tracer *leader, const void *start, const
     return excess((uintptr_t)end, (uintptr_t)start) + walked_bytes / WALK_WORK_DIVISOR;
 }
 
-static size_t trace_stacks(struct tracer *leader, struct precise_thread *thread)
+static void visit_stacks(struct precise_thread *thread, range_visitor visit, void *context)
 {
     struct os_thread *own = &thread->mutator.thread;
     const char *pointer = thread->mutator.position.pointer;
@@ -99,28 +99,33 @@ static size_t trace_stacks(struct tracer *leader, struct precise_thread *thread)
         (thread->is_conservative && !os_stack_contains(own, own_pointer)))
         os_fatal("thread %d has left a conservative stack without the jump of lgc_continuation_switch",
                  own->id);
-    size_t bytes = 0;
     if (scans_host)
-        bytes += roots_scan_conservatively(leader, pointer,
-                                           (char *)thread->host->info.stack + thread->host->info.stack_bytes,
-                                           tracer_reach_in_place);
+        visit(pointer, (char *)thread->host->info.stack + thread->host->info.stack_bytes, context);
     if (thread->is_conservative)
-        bytes += roots_scan_conservatively(leader, own_pointer, own->stack_high, tracer_reach_in_place);
-    return bytes;
+        visit(own_pointer, own->stack_high, context);
+}
+
+void roots_visit_conservative(range_visitor visit, void *context)
+{
+    for (lgc_roots *roots = all.registered; roots; roots = roots->next)
+        if (roots->is_conservative)
+            visit(roots->start, (char *)roots->start + roots->bytes, context);
+    FOR_EACH_THREAD (thread)
+        visit_stacks(thread, visit, context);
+}
+
+static void trace_range(const void *start, const void *end, void *context)
+{
+    struct tracer *leader = context;
+    leader->marker->root_bytes += roots_scan_conservatively(leader, start, end, tracer_reach_in_place);
 }
 
 size_t roots_trace_immovable(struct tracer *leader)
 {
-    size_t bytes = address_map_bytes(&all.pins);
     for (uint32_t i = 0; i < all.pins.count; i++)
         tracer_reach_in_place(leader, ((struct map_entry *)all.pins.entries.data)[i].key);
-    for (lgc_roots *roots = all.registered; roots; roots = roots->next)
-        if (roots->is_conservative)
-            bytes += roots_scan_conservatively(leader, roots->start, (char *)roots->start + roots->bytes,
-                                               tracer_reach_in_place);
-    FOR_EACH_THREAD (thread)
-        bytes += trace_stacks(leader, thread);
-    return bytes;
+    roots_visit_conservative(trace_range, leader);
+    return address_map_bytes(&all.pins);
 }
 
 static void visit_continuation_data(const lgc_continuation_info *info, lgc_visitor *visitor)

@@ -43,3 +43,6 @@ void roots_trace_threads(struct tracer *leader);
 void roots_visit_thread(struct precise_thread *thread, lgc_visitor *visitor);
 const lgc_roots *roots_first_registered(void);
 void roots_visit_pins(void (*visit)(char *object, void *context), void *context);
+
+typedef void (*range_visitor)(const void *start, const void *end, void *context);
+void roots_visit_conservative(range_visitor visit, void *context);

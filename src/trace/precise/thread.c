@@ -1,9 +1,28 @@
 #include "trace/precise/thread.h"
 
+#include "heap/precise/cards.h"
 #include "os/output.h"
 #include "trace/precise/tracer.h"
 
 struct source *birth_source = &tenured_source;
+
+/* No card has this value, so every store to an object that the mask selects is seen. */
+enum {
+    NO_QUIET_CARD = UINT8_MAX + 1
+};
+
+bool barrier_sees_all;
+
+void thread_set_barrier(struct precise_thread *thread)
+{
+    lgc_thread *inlined = &thread->mutator.inlined;
+    inlined->barrier_mask = barrier_sees_all            ? UINT64_MAX
+                            : card_rules.are_kept       ? HEADER_OLD
+                            : card_rules.are_for_marker ? UINT64_MAX
+                                                        : 0;
+    inlined->quiet_card = barrier_sees_all ? NO_QUIET_CARD : CARD_DIRTY;
+    inlined->biased_cards = (uintptr_t)space.cards - ((uintptr_t)space.base >> CARD_SHIFT);
+}
 
 void thread_report_allocation(struct precise_thread *thread)
 {

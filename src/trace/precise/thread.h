@@ -14,7 +14,9 @@ struct precise_thread {
     struct bumper tenured_bumper; /* for when a nursery has no room at all */
     size_t buffer_bytes;          /* of its next buffer */
     size_t bytes_at_last_stress;
-    size_t reported_bytes; /* how much of its own allocation the heap's count has */
+    size_t bytes_at_last_attention; /* to a concurrent cycle */
+    size_t dirtied_cards;           /* since its marker's last pause */
+    size_t reported_bytes;          /* how much of its own allocation the heap's count has */
     /* The object that it is trying to get; no bytes if there is none. And a root for it, once it has. */
     lgc_type wanted_type;
     size_t wanted_bytes;
@@ -32,12 +34,20 @@ struct precise_thread {
     const lgc_continuation_info *unborn; /* the continuation that it is making */
 };
 
+/* Every store goes to the library. */
+INTERNAL bool barrier_sees_all;
+
 /* Where small objects are born. Fixed at start-up. */
 INTERNAL struct source *birth_source;
 
 static inline struct precise_thread *precise_self(void)
 {
     return (struct precise_thread *)current_mutator;
+}
+
+static inline struct precise_thread *thread_of(lgc_thread *inlined)
+{
+    return (struct precise_thread *)((char *)inlined - offsetof(struct mutator, inlined));
 }
 
 #define FOR_EACH_THREAD(each)                                                                                \
@@ -64,6 +74,9 @@ static inline void thread_open_inline_path(struct precise_thread *thread, size_t
     thread->mutator.inlined.cursor = thread->mutator.counted_cursor = main->cursor;
     thread->mutator.inlined.limit = main->cursor + min_size((size_t)(main->end - main->cursor), most_bytes);
 }
+
+/* Sets the mask and the quiet card of its inline barrier, by the rules of the moment. */
+void thread_set_barrier(struct precise_thread *thread);
 
 void thread_report_allocation(struct precise_thread *thread);
 

@@ -11,6 +11,7 @@
 #include "trace/precise/loaders.h"
 #include "trace/precise/queues.h"
 #include "trace/precise/references.h"
+#include "trace/precise/remark.h"
 #include "trace/precise/remembered.h"
 #include "trace/precise/roots.h"
 #include "trace/worklist.h"
@@ -98,6 +99,7 @@ void trace_roots(struct marker *marker)
     work_bytes += queues_trace_roots(leader);
     if (trace.is_global) {
         handles_visit_all(&leader->visitor);
+        marking_hand_over(leader);
     } else {
         handles_trace_young(leader);
         work_bytes += loaders_trace_roots(leader) + remembered_push_cards(leader);

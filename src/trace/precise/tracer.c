@@ -156,7 +156,5 @@ char *trace_survivor(char *object)
     }
     if (!trace.is_global)
         return object;
-    return (is_off_heap(object) ? off_heap_prefix(object)->reached : *mark_of(object) & START_REACHED)
-               ? object
-               : NULL;
+    return object_is_marked(object) ? object : NULL;
 }

@@ -40,6 +40,8 @@ enum {
     /* An entry of a stack is an object, and above its address the number of the slice to scan. Or it is
      * the start of a card, with this. */
     ENTRY_CARD = 0xFFFF,
+    /* For a concurrent marker: an object that it has marked, and has yet to scan. */
+    ENTRY_RESCAN = 0xFFFE,
 };
 
 /* A field in the heap, and the reference that it held when it was scanned. */
@@ -98,6 +100,13 @@ void tracer_push(struct tracer *tracer, mark_entry entry);
 
 /* The address from here on of an object that has been reached, or which the trace takes to be; else NULL. */
 char *trace_survivor(char *object);
+
+/* For a tenured object. */
+static inline bool object_is_marked(const char *object)
+{
+    return is_off_heap(object) ? __atomic_load_n(&off_heap_prefix(object)->reached, __ATOMIC_RELAXED)
+                               : __atomic_load_n(mark_of(object), __ATOMIC_RELAXED) & START_REACHED;
+}
 
 /* The offsets below this are all that the trace can care about. */
 static inline size_t trace_extent_bytes(bool is_global)

@@ -83,8 +83,8 @@ static void set_layout(struct type *type)
     if (count < info->field_count || info->element_field_count || info->trace ||
         type_is_reference(type->number))
         bitmap |= LAYOUT_HAS_MORE;
-    ((struct layout *)types.layouts.data)[type->number] =
-        (struct layout){{bitmap, bitmap | (type->keeper ? LAYOUT_HAS_MORE : 0)}};
+    type->bitmap = bitmap | (type->keeper ? LAYOUT_HAS_MORE : 0);
+    ((struct layout *)types.layouts.data)[type->number] = (struct layout){{bitmap, type->bitmap}};
 }
 
 bool types_add(struct type *type)

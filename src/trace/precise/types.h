@@ -11,6 +11,7 @@ struct lgc_loader {
     void *owner;
     struct lgc_loader *parent; /* the loader of an anonymous type, if it has one */
     bool is_anonymous;
+    bool has_marked_instance; /* by a concurrent marker */
     char *name;
     void *data;
     struct type *types;
@@ -20,6 +21,7 @@ struct lgc_loader {
 struct type {
     lgc_type_info info; /* its names and lists are our copies, and its fields are in order */
     lgc_type number;
+    uint64_t bitmap; /* the global one of its layout, for those who read it while threads run */
     struct lgc_loader *keeper;
     struct type *next; /* of that keeper */
 };

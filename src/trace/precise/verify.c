@@ -2,6 +2,7 @@
 
 #include "heap/precise/cards.h"
 #include "heap/precise/find.h"
+#include "heap/precise/lazy_sweep.h"
 #include "os/output.h"
 #include "trace/precise/continuations.h"
 #include "trace/precise/handles.h"
@@ -122,13 +123,18 @@ struct checker {
     lgc_visitor visitor;
     const char *object; /* NULL for roots */
     bool is_remembered; /* as a whole, by any of its cards */
+    bool is_after_marking;
 };
 
 static void check_slot(const struct checker *checker, const uintptr_t *slot)
 {
     const char *target = value_object(*slot);
     const char *holder = checker->object;
-    if (!target)
+    if (target && checker->is_after_marking && trace_survivor((char *)target) != target)
+        os_fatal("verify: missed barrier: %s was changed during concurrent marking without lgc_store or "
+                 "lgc_will_change, or its value came from a field that was",
+                 name_place(holder, slot).text);
+    if (!target || checker->is_after_marking)
         return;
     if (find_object_around(target, &(size_t){0}) != target) {
         if (holder)
@@ -161,31 +167,51 @@ static void check_fields(const struct checker *checker, const char *start, const
         check_slot(checker, (const uintptr_t *)(start + fields[i].offset));
 }
 
-static void check_object(char *object, void *unused)
+static void check_values(struct checker checker, char *object)
 {
-    (void)unused;
-    uint64_t header = *header_of(object);
-    bool has_wrong_age =
-        card_rules.are_kept && !(header & HEADER_OLD) != (generation_of(object) == BLOCK_YOUNG);
-    if (!has_sound_header(object) || has_wrong_age)
-        os_fatal("verify: the header of the object at %p has been overwritten with %#lx", (void *)object,
-                 (unsigned long)header);
-    const lgc_type_info *info = &type_find(header_type(header))->info;
+    lgc_type type = lgc_type_of(object);
+    const lgc_type_info *info = &type_find(type)->info;
     size_t bytes = object_bytes(object);
-    bool is_root = header_type(header) == LGC_TYPE_CONTINUATION &&
-                   ((struct continuation *)object)->state == LGC_CONTINUATION_RUNNING;
-    struct checker checker = {
-        {.visit = check_slots}, object, is_root || (info->trace && cards_have_dirty(object, bytes))};
     if (info->trace)
         info->trace(&checker.visitor, object);
     check_fields(&checker, object, info->fields, info->field_count);
     for (size_t offset = info->bytes; info->element_field_count && offset + info->element_bytes <= bytes;
          offset += info->element_bytes)
         check_fields(&checker, object + offset, info->element_fields, info->element_field_count);
-    if (type_is_reference(header_type(header)))
+    if (type_is_reference(type))
         check_slot(&checker, &((struct reference *)object)->key);
-    if (header_type(header) == LGC_TYPE_EPHEMERON)
+    if (type == LGC_TYPE_EPHEMERON)
         check_slot(&checker, &((struct reference *)object)->value);
+}
+
+static void check_object(char *object, void *unused)
+{
+    (void)unused;
+    if (object_awaits_freeing(object))
+        return;
+    uint64_t header = *header_of(object);
+    bool has_wrong_age =
+        card_rules.are_kept && !(header & HEADER_OLD) != (generation_of(object) == BLOCK_YOUNG);
+    if (!has_sound_header(object) || has_wrong_age)
+        os_fatal("verify: the header of the object at %p has been overwritten with %#lx", (void *)object,
+                 (unsigned long)header);
+    bool is_root = header_type(header) == LGC_TYPE_CONTINUATION &&
+                   ((struct continuation *)object)->state == LGC_CONTINUATION_RUNNING;
+    bool is_remembered =
+        is_root || (type_find(header_type(header))->info.trace && cards_have_dirty(object, object_bytes(object)));
+    check_values((struct checker){{.visit = check_slots}, object, is_remembered, false}, object);
+}
+
+static void check_if_marked(char *object, void *unused)
+{
+    (void)unused;
+    if (object_is_marked(object))
+        check_values((struct checker){{.visit = check_slots}, object, false, true}, object);
+}
+
+void verify_precise_marks(void)
+{
+    find_marked_objects(check_if_marked, NULL);
 }
 
 static void check_counts(void)

@@ -15,3 +15,6 @@ void verify_store(const char *function, const void *object, const void *slot, ui
 
 /* `caller_stack` is below every frame of the runtime's. */
 void verify_frames(const char *function, struct precise_thread *self, const void *caller_stack);
+
+/* At the end of concurrent marking: no marked object refers to one that is not. */
+void verify_precise_marks(void);
