@@ -229,6 +229,7 @@ enum event_type {
     EVENT_CENSUS_ALERT,
     EVENT_TYPE_REFERENCES,
     EVENT_SITES, /* what events/sites.h describes */
+    EVENT_FALLBACK, /* once: the kernel does not track written pages, so all marking is in full */
 };
 
 struct allocation_record {
@@ -295,6 +296,7 @@ struct event {
         const struct sites_record *sites;
         struct statistics_record statistics;
         const void *object;
+        const char *reason;
         struct allocation_record allocation;
         struct crossing_record crossing;
         struct unloading_record unloading;

@@ -131,6 +131,7 @@ static bool extend_by(size_t bytes)
             return false;
         }
         prefer_huge_from(space.base, HUGE_PAGES_FROM_BYTES, start, start + bytes);
+        space.has_gaps |= gap != 0;
         __atomic_store_n(&space.bytes, start + bytes, __ATOMIC_RELEASE);
         return true;
     }

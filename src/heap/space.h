@@ -19,7 +19,7 @@ struct block_group {
     bool small_pages; /* taken off huge pages so that part of it could be given back */
 };
 
-/* Only `bytes` changes after start-up. It grows, under the heap lock, and is read without it.
+/* Only `bytes` and `has_gaps` change after start-up, under the heap lock. They are read without it.
  * Block 0 is never used, so that `base` keeps nothing alive and 0 can end a list of blocks. */
 struct space {
     char *base;
@@ -28,6 +28,7 @@ struct space {
     struct span *spans;
     struct block_group *groups;
     size_t largest_bytes;
+    bool has_gaps; /* where somebody else had mapped something */
 
     /* Only for precise objects. */
     uint8_t *generations; /* one for each block */

@@ -90,6 +90,10 @@ static int descriptor_of(struct named_file *named)
 
 static void on_event(const struct event *event)
 {
+    /* Standard error has been told already. */
+    if (event->type == EVENT_FALLBACK && log_state.file)
+        os_print(descriptor_of(log_state.file), "[lucidgc %d] fallback=full-marking reason=\"%s\"\n",
+                 os_process_id(), event->reason);
     if ((event->type != EVENT_CYCLE_END && event->type != EVENT_CENSUS_ALERT) || !log_state.is_on)
         return;
     int descriptor = log_state.file ? descriptor_of(log_state.file) : OS_STANDARD_ERROR;
