@@ -25,7 +25,8 @@ struct header;  /* the first member of every object */
 struct mutator; /* a thread that may touch objects, passed by value */
 struct frame;   /* makes roots of local variables */
 
-/* Gives a collector a heap of this size, neither more nor less. False if it refuses. */
+/* Gives a collector a heap of this size, neither more nor less. 0 leaves the size to it. False if it
+ * refuses. */
 static inline bool allocator_start(size_t heap_bytes);
 
 /* Starts a thread that may allocate. Both calls return what their pthread namesakes do. */
@@ -54,6 +55,9 @@ static inline bool allocator_add_globals(struct mutator mutator, void *globals, 
 
 /* A precise collector ignores this. */
 static inline void allocator_free(void *object);
+
+/* Collects everything now, so that what is live is old and no work is left over. */
+static inline void allocator_settle(void);
 
 /* Whether garbage may simply be dropped. If not, the benchmark frees every object that it is done with. */
 static inline bool allocator_collects(void);

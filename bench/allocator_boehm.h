@@ -11,7 +11,8 @@
 static inline bool allocator_start(size_t heap_bytes)
 {
     GC_INIT();
-    GC_set_max_heap_size(heap_bytes);
+    if (heap_bytes)
+        GC_set_max_heap_size(heap_bytes);
     /* Without a retry, Boehm may report a full heap when its trigger rule has not yet asked for a cycle. */
     GC_set_max_retries(1);
     size_t initial_bytes = GC_get_heap_size();
@@ -42,6 +43,11 @@ static inline void *allocator_allocate_pointer_free(UNUSED struct mutator mutato
 static inline void allocator_free(void *object)
 {
     GC_free(object);
+}
+
+static inline void allocator_settle(void)
+{
+    GC_gcollect();
 }
 
 static inline bool allocator_collects(void)

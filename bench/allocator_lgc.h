@@ -27,7 +27,7 @@ static inline bool allocator_start(size_t heap_bytes)
 {
     char options[80];
     snprintf(options, sizeof options, "initial-heap=%zu,max-heap=%zu", heap_bytes, heap_bytes);
-    lgc_setup setup = {.options = options};
+    lgc_setup setup = {.options = heap_bytes ? options : NULL};
     return lgc_start(&setup, sizeof setup, NULL);
 }
 
@@ -107,6 +107,11 @@ static inline bool allocator_add_globals(struct mutator mutator, void *globals, 
 static inline void allocator_free(void *object)
 {
     (void)object;
+}
+
+static inline void allocator_settle(void)
+{
+    lgc_collect(LGC_CAUSE_EXPLICIT_NO_COMPACTION);
 }
 
 static inline bool allocator_collects(void)

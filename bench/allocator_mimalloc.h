@@ -40,6 +40,10 @@ static inline void allocator_free(void *object)
     mi_free(object);
 }
 
+static inline void allocator_settle(void)
+{
+}
+
 static inline bool allocator_collects(void)
 {
     return false;

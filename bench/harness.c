@@ -4,15 +4,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Far beyond any useful run; they keep the heap size from overflowing. */
     MAX_THREADS = 256,
     MAX_HEAP_MULTIPLE = 100,
-    /* Boehm grows by whole pages and refuses a step past the maximum. No page size in use is larger. */
-    HEAP_STEP_BYTES = 64 * 1024,
     DEFAULT_HEAP_MULTIPLE = 3,
-    EXIT_USAGE = 2,
 };
 
 struct settings {
@@ -34,6 +32,27 @@ void harness_fail(const char *reason)
     _Exit(EXIT_FAILURE);
 }
 
+bool parse_number(const char *text, double least, double most, double *number)
+{
+    char *end;
+    *number = strtod(text, &end);
+    return *end == '\0' && *number >= least && *number <= most;
+}
+
+size_t harness_status_bytes(const char *key)
+{
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status)
+        harness_fail("cannot read /proc/self/status");
+    size_t kilobytes = 0;
+    char line[256];
+    while (fgets(line, sizeof line, status))
+        if (strncmp(line, key, strlen(key)) == 0)
+            kilobytes = strtoul(line + strlen(key) + 1, NULL, 10);
+    fclose(status);
+    return kilobytes * 1024;
+}
+
 static bool parse_settings(int argument_count, char **arguments, struct settings *settings)
 {
     if (argument_count > 3)
@@ -47,7 +66,7 @@ static bool parse_settings(int argument_count, char **arguments, struct settings
            *threads_end == '\0' && thread_count >= 1 && thread_count <= MAX_THREADS;
 }
 
-static struct mutator attach(void)
+struct mutator harness_attach(void)
 {
     struct mutator mutator;
     if (!allocator_attach(&mutator))
@@ -57,7 +76,7 @@ static struct mutator attach(void)
 
 static void describe(const struct benchmark *benchmark)
 {
-    struct mutator mutator = attach();
+    struct mutator mutator = harness_attach();
     for (unsigned type = 0; type < benchmark->layout_count; type++)
         if (!allocator_define(mutator, type, &benchmark->layouts[type]))
             harness_fail("cannot define a type");
@@ -69,7 +88,7 @@ static void describe(const struct benchmark *benchmark)
 static void *run_job(void *argument)
 {
     struct job *job = argument;
-    struct mutator mutator = attach();
+    struct mutator mutator = harness_attach();
     job->result = job->benchmark->work(mutator, &job->worker);
     allocator_detach(mutator);
     return NULL;
@@ -77,7 +96,7 @@ static void *run_job(void *argument)
 
 static uint64_t finish(const struct benchmark *benchmark)
 {
-    struct mutator mutator = attach();
+    struct mutator mutator = harness_attach();
     uint64_t checksum = benchmark->finish();
     allocator_detach(mutator);
     return checksum;

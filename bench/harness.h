@@ -6,6 +6,12 @@
 
 #include <stdint.h>
 
+enum {
+    /* Boehm grows by whole pages and refuses a step past the maximum. No page size in use is larger. */
+    HEAP_STEP_BYTES = 64 * 1024,
+    EXIT_USAGE = 2,
+};
+
 /* One thread's part in a run. */
 struct worker {
     unsigned index;
@@ -38,6 +44,12 @@ int harness_run(const struct benchmark *benchmark, int argument_count, char **ar
 
 _Noreturn void harness_fail(const char *reason);
 
+/* For benchmarks with a command line and a report of their own. */
+struct mutator harness_attach(void);
+bool parse_number(const char *text, double least, double most, double *number);
+/* A size from the process's status, such as "VmRSS". */
+size_t harness_status_bytes(const char *key);
+
 /* What an object takes in a Boehm heap: no header, but one byte more, for pointers past its end, in whole
  * granules. So every collector gets the same heap. */
 static inline size_t cell_bytes(size_t object_bytes)
@@ -49,7 +61,7 @@ static inline size_t cell_bytes(size_t object_bytes)
 static inline void *require_memory(void *object)
 {
     if (!object)
-        harness_fail("out of memory; try a larger heap multiple");
+        harness_fail("out of memory; try a larger heap");
     return object;
 }
 
@@ -57,6 +69,15 @@ static inline void *require_memory(void *object)
 static inline void escape(const void *object)
 {
     __asm__ volatile("" : : "r"(object) : "memory");
+}
+
+/* A random number for each count: the finalizer of SplitMix64. */
+static inline uint64_t scramble(uint64_t count)
+{
+    uint64_t bits = (count + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
 }
 
 /* 1 + 2 + ... + count */
