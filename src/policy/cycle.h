@@ -9,6 +9,8 @@ struct cycle {
     struct cycle_order order;
     struct marker *marker;
     bool parallel;
+    bool is_superseded; /* a concurrent one, by a cycle in one pause; so it may drop its marks and be
+                           abandoned */
     struct survivors survivors;
     size_t lingering_bytes; /* dead, but among the survivors until finalized or disposed of */
     size_t kept_bytes;      /* of young objects that a scavenge has had to leave where they are */

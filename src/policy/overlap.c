@@ -38,7 +38,8 @@ struct cycle *overlap_begin(struct cycle_order order)
 void overlap_note_halt(struct cycle *cycle, struct halt_record halt)
 {
     cycle->record.halt = halt;
-    cycle->record.cause = CAUSE_COMPLETION;
+    if (!cycle->record.abandoned)
+        cycle->record.cause = CAUSE_COMPLETION;
     events_emit((struct event){.type = EVENT_CYCLE_HALTED, .cycle = &cycle->record});
 }
 
@@ -132,8 +133,10 @@ bool overlap_make_room(void)
 
 void overlap_finish(const char *reason)
 {
-    if (overlap.cycle)
-        run_errand(&(struct errand){ERRAND_FINISH, false, reason});
+    if (!overlap.cycle)
+        return;
+    overlap.cycle->is_superseded = true;
+    run_errand(&(struct errand){ERRAND_FINISH, false, reason});
 }
 
 void overlap_halt(const char *reason)

@@ -51,7 +51,7 @@ bool overlap_covers_growth(size_t request_bytes);
 /* For a heap that cannot grow: frees some memory, or else halts the open cycle. False if none is open. */
 bool overlap_make_room(void);
 
-/* Halts the open cycle, if there is one. The first is for those who are under collector_enter. */
+/* Halts the open cycle, if there is one. The first is for a cycle in one pause that is about to begin. */
 void overlap_finish(const char *reason);
 void overlap_halt(const char *reason);
 

@@ -3,6 +3,7 @@
 #include "api/precise/types.h"
 #include "heap/precise/cards.h"
 #include "heap/precise/find.h"
+#include "policy/overlap.h"
 
 struct swap {
     lgc_type old_number;

@@ -134,3 +134,17 @@ void sparse_spans_condemn(struct sparse_spans sparse)
     }
     heap_unlock();
 }
+
+void sweep_forget_marks(void)
+{
+    FOR_EACH_SPAN (span) {
+        uint8_t *marks = mark_of(span_start(span));
+        if (span->size_class != SIZE_CLASS_MIXED)
+            *marks = 0;
+        else if (span->has_marks)
+            for (size_t i = 0; i < MIXED_SPAN_MARKS; i++)
+                marks[i] &= START_ODD | START_WORDS;
+    }
+    FOR_EACH_OFF_HEAP_OBJECT (each)
+        each->reached = false;
+}

@@ -30,3 +30,6 @@ struct sparse_spans sparse_spans_find(size_t most_live_bytes, size_t room_bytes)
 
 /* Has the next trace move their objects out. */
 void sparse_spans_condemn(struct sparse_spans sparse);
+
+/* Instead of a sweep: makes every object unreached, and frees none. */
+void sweep_forget_marks(void);

@@ -51,7 +51,9 @@ void concurrent_init(void)
 {
     bool is_off = precise_options.compact == COMPACT_ALWAYS ||
                   (collector.policy == &gencon_policy && precise_options.concurrent_mark == SWITCH_OFF);
-    concurrent_rules.least_work_bytes = is_off ? SIZE_MAX : mixed.has_nursery ? LEAST_GENERATIONAL_WORK_BYTES : 0;
+    concurrent_rules.least_work_bytes = is_off              ? SIZE_MAX
+                                        : mixed.has_nursery ? LEAST_GENERATIONAL_WORK_BYTES
+                                                            : 0;
     concurrent_rules.compacts = true;
     if (mixed.has_nursery) {
         kickoff_rules.spent_bytes = young_spent_bytes;
@@ -97,7 +99,8 @@ static bool sweep(struct marker *unused)
 static bool mark_until(struct cycle *cycle, uint64_t end_ns, bool only_debt, bool is_stopped)
 {
     do {
-        size_t bytes = mark(cycle->marker, concurrent.is_stress ? STRESS_ENTRIES : SHADE_STEP_ENTRIES, is_stopped);
+        size_t bytes =
+            mark(cycle->marker, concurrent.is_stress ? STRESS_ENTRIES : SHADE_STEP_ENTRIES, is_stopped);
         cycle->record.concurrent.traced_by_program_bytes += bytes;
         if (!bytes)
             return false;
@@ -184,7 +187,8 @@ static void increment_stopped(struct cycle *cycle)
         return;
     }
     cycle_begin_phase(cycle, PHASE_MARK);
-    bool has_more = mark_until(cycle, os_now_ns() + (pays ? concurrent_rules.increment_ns : SLICE_NS), pays, true);
+    bool has_more =
+        mark_until(cycle, os_now_ns() + (pays ? concurrent_rules.increment_ns : SLICE_NS), pays, true);
     cycle_end_phase(cycle, PHASE_MARK);
     if (has_more || !is_round) {
         take_cards(cycle);
@@ -222,7 +226,8 @@ void concurrent_end_sweep(struct cycle *cycle)
         young_adapt_to_global(cycle);
     if (concurrent_rules.after_sweeping)
         concurrent_rules.after_sweeping(cycle);
-    if (concurrent_rules.compacts && compaction_choose(cycle) >= (mixed.has_nursery ? COMPACT_SPARSE : COMPACT_FULLY))
+    if (concurrent_rules.compacts &&
+        compaction_choose(cycle) >= (mixed.has_nursery ? COMPACT_SPARSE : COMPACT_FULLY))
         kickoff_rules.least_work_bytes = SIZE_MAX;
     step_resize(cycle);
     step_reopen(cycle);
@@ -265,6 +270,15 @@ static void finish_stopped(struct cycle *cycle)
     precise_step_end_global(cycle);
 }
 
+/* What it would keep for having marked it early could keep other objects through the cycle that follows. */
+static void abandon_stopped(struct cycle *cycle)
+{
+    background_stop();
+    cycle->record.concurrent.traced_in_background_bytes = atomic_exchange(&concurrent.background_bytes, 0);
+    cycle_end_phase(cycle, PHASE_CONCURRENT_MARK);
+    marking_abandon();
+}
+
 static void finish(struct cycle *cycle, const char *reason)
 {
     if (lazy_sweep_is_open) {
@@ -273,15 +287,17 @@ static void finish(struct cycle *cycle, const char *reason)
     }
     unsigned unfinished = UNFINISHED_CARD_CLEANING | (marking_is_idle() ? 0 : UNFINISHED_TRACING) |
                           (marking.waiting.count ? UNFINISHED_TYPE_SCANNING : 0);
+    cycle->record.abandoned = cycle->is_superseded;
     overlap_note_halt(cycle, (struct halt_record){reason, PHASE_CONCURRENT_MARK, unfinished});
-    cycle_pause_as(cycle, PAUSE_FINAL, finish_stopped);
-    concurrent_close(cycle);
+    cycle_pause_as(cycle, PAUSE_FINAL, cycle->is_superseded ? abandon_stopped : finish_stopped);
+    cycle->is_superseded ? overlap_end(cycle) : concurrent_close(cycle);
 }
 
 static bool wants_pause(void)
 {
     bool has_many_cards = !mixed.has_nursery && precise_self()->dirtied_cards >= MOST_DIRTIED_CARDS;
-    return (has_many_cards || marking_is_idle()) && (os_now_ns() >= concurrent.rest_until_ns || kickoff_is_overdue());
+    return (has_many_cards || marking_is_idle()) &&
+           (os_now_ns() >= concurrent.rest_until_ns || kickoff_is_overdue());
 }
 
 static bool is_due(void)
@@ -290,7 +306,8 @@ static bool is_due(void)
         return lazy_sweep_is_done() || kickoff_debt_bytes() >= LEAST_DEBT_BYTES;
     return wants_pause() || marking.has_overflowed ||
            (!marking_is_idle() &&
-            kickoff_debt_bytes() >= (concurrent_rules.increment_ns ? LEAST_INCREMENT_BYTES : LEAST_DEBT_BYTES));
+            kickoff_debt_bytes() >=
+                (concurrent_rules.increment_ns ? LEAST_INCREMENT_BYTES : LEAST_DEBT_BYTES));
 }
 
 /* The background may hold all the work, as in a chain, and have no processor. */
@@ -311,7 +328,8 @@ static void scavenge(struct cycle *cycle)
 {
     concurrent.has_scavenged = true;
     cycle_leave(cycle);
-    collector_run_cycle((struct cycle_order){.cause = cycle->order.cause, .reason = "concurrent marking", .type = CYCLE_SCAVENGE});
+    collector_run_cycle((struct cycle_order){
+        .cause = cycle->order.cause, .reason = "concurrent marking", .type = CYCLE_SCAVENGE});
     if (overlap.cycle)
         cycle_take_up(cycle);
 }

@@ -42,6 +42,12 @@ void loaders_trace_marked(struct tracer *leader)
             each->owner = tracer_reach(leader, each->owner);
 }
 
+void loaders_forget_marked(void)
+{
+    for (lgc_loader *each = loaders.alive; each; each = each->next)
+        each->has_marked_instance = false;
+}
+
 bool loaders_resolve(struct tracer *leader)
 {
     bool has_reached = false;

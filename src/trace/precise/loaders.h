@@ -15,6 +15,7 @@ size_t loaders_trace_roots(struct tracer *leader);
 
 /* Reaches the owners that a concurrent marker has found to be needed. They may have been young then. */
 void loaders_trace_marked(struct tracer *leader);
+void loaders_forget_marked(void);
 
 /* Reaches the loaders of the anonymous types that have been reached. False if none was left to. */
 bool loaders_resolve(struct tracer *leader);

@@ -1,7 +1,7 @@
 #include "trace/precise/remark.h"
 
 #include "heap/precise/cards.h"
-#include "heap/precise/find.h"
+#include "heap/precise/sweep.h"
 #include "trace/mark_stack.h"
 #include "trace/precise/loaders.h"
 #include "trace/precise/remembered.h"
@@ -36,15 +36,6 @@ void marking_enter_pause(void)
         thread->dirtied_cards = 0;
 }
 
-static void unmark(char *object, void *unused)
-{
-    (void)unused;
-    if (is_off_heap(object))
-        off_heap_prefix(object)->reached = false;
-    else
-        *mark_of(object) &= *header_of(object) & HEADER_SIZE ? ~START_REACHED : 0;
-}
-
 static void forget_all(void)
 {
     gray_clear(&marking.ready);
@@ -54,15 +45,23 @@ static void forget_all(void)
     marking.has_overflowed = marking.has_unread_references = has_just_ended = false;
 }
 
+void marking_abandon(void)
+{
+    switch_marking(false);
+    if (!card_rules.are_kept)
+        cards_take_dirty(NULL, NULL);
+    sweep_forget_marks();
+    loaders_forget_marked();
+    forget_all();
+}
+
 void marking_end(void)
 {
     remembered_pass_cards_to_marker();
     switch_marking(false);
     has_just_ended = true;
-    if (!marking.has_overflowed)
-        return;
-    find_marked_objects(unmark, NULL);
-    forget_all();
+    if (marking.has_overflowed)
+        marking_abandon();
 }
 
 static void rescan(void *leader, char *object, size_t from, size_t to)

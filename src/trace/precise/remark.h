@@ -12,5 +12,8 @@ void marking_enter_pause(void);
  * it clears all marks, and the trace has everything to do. */
 void marking_end(void);
 
+/* Instead of that: clears all marks. */
+void marking_abandon(void);
+
 /* After the roots of that trace: gives it what is left. Nothing, unless marking has just ended. */
 void marking_hand_over(struct tracer *leader);
