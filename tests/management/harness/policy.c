@@ -12,7 +12,7 @@ const char *tested_policy(void)
 {
     const char *name = getenv("TESTED_POLICY");
     if (!name) {
-        fputs("set TESTED_POLICY to gencon, optthruput or nogc\n", stderr);
+        fputs("set TESTED_POLICY to the name of a policy\n", stderr);
         exit(EXIT_FAILURE);
     }
     return name;
@@ -20,8 +20,13 @@ const char *tested_policy(void)
 
 bool under(enum policy policies)
 {
-    const char *name = tested_policy();
-    return policies & (strcmp(name, "gencon") == 0 ? GENCON : strcmp(name, "nogc") == 0 ? NOGC : OPTTHRUPUT);
+    /* In the order of their bits. */
+    static const char *const names[] = {"gencon",      "optthruput", "nogc",
+                                        "optavgpause", "balanced",   "metronome"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(tested_policy(), names[i]) == 0)
+            return policies >> i & 1;
+    return false;
 }
 
 void start(const char *options)
