@@ -2,6 +2,7 @@
 #pragma once
 
 #include "boehm/door.h"
+#include "boehm/incremental.h"
 #include "policy/collector.h"
 #include "policy/sizing.h"
 
@@ -63,7 +64,7 @@ static inline void unlock_after_weak_entry(size_t count)
                sizing_weak_tables_want_cycle();
     collector_unlock();
     if (due)
-        collector_collect_if_due_quietly();
+        incremental_collect_if_due_quietly();
 }
 
 /* Starts the collector, and ends the process unless there is such a kind. */

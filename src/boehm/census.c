@@ -233,6 +233,8 @@ static bool finish(census_adder add)
 {
     if (!state)
         return false;
+    /* A library may have gone since a concurrent cycle began. */
+    classes_review();
     FOR_EACH_SPAN (span)
         if (span->has_marks)
             count_span(span, add);

@@ -63,13 +63,6 @@ int GC_try_to_collect(GC_stop_func stop)
     return collect(CAUSE_EXPLICIT, unless_default(stop));
 }
 
-int GC_collect_a_little(void)
-{
-    door_enter();
-    collector_collect_if_due();
-    return 0;
-}
-
 void GC_disable(void)
 {
     collector_lock();

@@ -15,7 +15,7 @@
 #include "observe/live.h"
 #include "os/output.h"
 #include "os/tls.h"
-#include "policy/collector.h"
+#include "policy/optavgpause.h"
 #include "policy/sizing.h"
 #include "trace/roots.h"
 
@@ -70,18 +70,43 @@ static void attach_first_thread(void)
     self->announced_stack_end = &GC_stackbottom;
 }
 
+static const struct policy *refuse_policy(lgc_error *error, const char *name, const char *need)
+{
+    refuse_call(error,
+                "policy \"%s\" is not available to a program that uses Boehm's interface, which has no write "
+                "barrier: it must %s; try optavgpause",
+                name, need);
+    return NULL;
+}
+
+static const struct policy *choose_policy(lgc_error *error)
+{
+    switch (engine.options.policy) {
+    case POLICY_DEFAULT:
+        return incremental_is_wanted() ? &optavgpause_policy : &optthruput_policy;
+    case POLICY_NOGC:
+        return &nogc_policy;
+    case POLICY_OPTAVGPAUSE:
+        return &optavgpause_policy;
+    case POLICY_GENCON:
+        return refuse_policy(error, "gencon", "know the references to young objects");
+    case POLICY_BALANCED:
+        return refuse_policy(error, "balanced", "know every reference into a region, and move its objects");
+    case POLICY_METRONOME:
+        return refuse_policy(error, "metronome", "see each reference before it is overwritten");
+    default:
+        return &optthruput_policy;
+    }
+}
+
 /* Exit handlers could call a collector that does not exist, so a refusal does not run them. */
 static void start_engine(void)
 {
     /* Static, because the first call may come on a small stack. */
     static lgc_error error;
     if (engine_parse_options(&engine.options, NULL, NULL, &error)) {
-        if (engine.options.policy >= POLICY_GENCON)
-            refuse_call(&error,
-                        "policy \"gencon\" is not available to a program that uses Boehm's interface, "
-                        "which has no write barrier; try optthruput or nogc");
-        else if (engine_start(engine.options.policy == POLICY_NOGC ? &nogc_policy : &optthruput_policy,
-                              (struct space_needs){.executable = door.executable_heap}, &error))
+        const struct policy *policy = choose_policy(&error);
+        if (policy && engine_start(policy, (struct space_needs){.executable = door.executable_heap}, &error))
             return;
     }
     os_print(OS_STANDARD_ERROR, "lucidgc: %s\n", error.message);
@@ -113,6 +138,8 @@ static void start(void)
     __atomic_store_n(&door.started, true, __ATOMIC_RELEASE);
     environment_apply();
     recorder_begin("boehm");
+    if (collector.policy == &optavgpause_policy)
+        optavgpause_start();
 }
 
 void GC_init(void)

@@ -44,6 +44,9 @@ static inline void door_start(void)
 /* Copies the exported variables, which programs assign directly. Needs the collector lock. */
 void door_refresh(void);
 
+/* Whether the program has set GC_push_other_roots. */
+bool door_has_root_callback(void);
+
 /* A setter and a getter of a variable, with or without the collector lock. */
 #define DEFINE_ACCESSORS(name, type, variable)                                                               \
     void GC_set_##name(type value)                                                                           \

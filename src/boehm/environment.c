@@ -58,6 +58,8 @@ static void read_diagnostics(void)
         .aborts_on_leak = is_set("GC_ABORT_ON_LEAK"),
         .delays_free = is_set("GC_FINDLEAK_DELAY_FREE"),
         .ignores_gcj_types = is_set("GC_IGNORE_GCJ_INFO"),
+        .enables_incremental = is_set("GC_ENABLE_INCREMENTAL"),
+        .disables_incremental = is_set("GC_DISABLE_INCREMENTAL"),
     };
     const char *path = secure_getenv("GC_LOG_FILE");
     int error = path ? messages_open_log(path, is_on("GC_ONLY_LOG_TO_FILE")) : 0;

@@ -14,6 +14,8 @@ struct environment {
     bool aborts_on_leak;
     bool delays_free;
     bool ignores_gcj_types;
+    bool enables_incremental;
+    bool disables_incremental;
 };
 
 INTERNAL struct environment environment;

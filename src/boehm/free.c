@@ -5,17 +5,34 @@
 #include "os/output.h"
 #include "policy/collector.h"
 #include "policy/sampler.h"
+#include "trace/slices.h"
 #include "trace/verify.h"
 #include "trace/world.h"
 
 #include <errno.h>
 
+/* If the lock cannot be had, the object is left to the collector. */
+static NOINLINE void free_between_slices(struct mutator *self, void *object)
+{
+    if (!collector_lock_unless_stuck())
+        return;
+    slices_exclude();
+    allocator_free(&self->allocator, object);
+    slices_admit();
+    collector_unlock();
+}
+
 static void *free_running(void *object)
 {
     struct mutator *self = current_mutator;
     mutator_begin_unstoppable(self);
-    allocator_free(&self->allocator, object);
+    bool disturbs_markers =
+        slices_are_open() && (heap_settings.poison || span_of(object)->size_class == SIZE_CLASS_LARGE);
+    if (!disturbs_markers)
+        allocator_free(&self->allocator, object);
     mutator_end_unstoppable(self);
+    if (disturbs_markers)
+        free_between_slices(self, object);
     return NULL;
 }
 

@@ -41,25 +41,6 @@ struct GC_timeval_s GC_get_time_limit_tv(void)
     return (struct GC_timeval_s){GC_time_limit, hints.time_limit_ns};
 }
 
-void GC_enable_incremental(void)
-{
-    door_start();
-}
-
-int GC_is_incremental_mode(void)
-{
-    return 0;
-}
-
-int GC_incremental_protection_needs(void)
-{
-    return GC_PROTECTS_NONE;
-}
-
-void GC_start_incremental_collection(void)
-{
-}
-
 void GC_change_stubborn(const void *object)
 {
     (void)object;

@@ -1,6 +1,7 @@
 /* Marks and the mark stack, as root callbacks and heap walkers see them. */
 #include "boehm/door.h"
-#include "trace/marker.h"
+#include "policy/collector.h"
+#include "trace/slices.h"
 
 void GC_push_all(void *start, void *end)
 {
@@ -34,7 +35,7 @@ static bool is_observed(void)
     return current_marker && current_marker->observer;
 }
 
-/* During marking: reached so far. Otherwise: lived through the last cycle. */
+/* During marking: reached so far. Otherwise: that, or lived through the last cycle. */
 static bool is_marked(const struct span *span, const char *cell)
 {
     unsigned mark = *mark_of(cell);
@@ -42,7 +43,7 @@ static bool is_marked(const struct span *span, const char *cell)
         return current_marker->observer->has_reached(cell);
     if (kinds.entries[span->kind].uncollectable)
         return mark != MARK_UNMARKED && cell_is_allocated(span, cell);
-    return mark & (current_marker ? MARK_REACHED : MARK_SURVIVOR);
+    return mark & (current_marker ? MARK_REACHED : MARK_SURVIVOR | MARK_REACHED);
 }
 
 int GC_is_marked(const void *object)
@@ -51,7 +52,7 @@ int GC_is_marked(const void *object)
     return cell && is_marked(span_of(cell), cell);
 }
 
-void GC_set_mark_bit(const void *object)
+static void set_mark(const void *object)
 {
     const char *cell = settled_cell(object);
     if (!cell || !cell_is_dead(span_of(cell), cell))
@@ -59,17 +60,45 @@ void GC_set_mark_bit(const void *object)
     struct span *span = span_of(cell);
     if (is_observed())
         marker_mark(current_marker, (uintptr_t)cell);
+    /* The next pause of this cycle must scan it, in case the program takes it into use meanwhile. */
+    else if (current_marker && slices_are_open() && layout_needs_pause(kinds.entries[span->kind].layout))
+        cell_set_mark(span, cell, span->shape | MARK_REACHED);
     else if (current_marker)
         cell_keep(span, cell);
     else
         cell_set_mark(span, cell, span->shape | MARK_SURVIVOR);
 }
 
-void GC_clear_mark_bit(const void *object)
+/* A concurrent cycle would not come back to what it has reached. */
+static void clear_mark(const void *object)
 {
     const char *cell = settled_cell(object);
-    if (cell && !is_observed() && cell_is_allocated(span_of(cell), cell))
+    if (cell && !is_observed() && cell_is_allocated(span_of(cell), cell) &&
+        !(slices_are_open() && (*mark_of(cell) & MARK_REACHED)))
         cell_set_mark(span_of(cell), cell, MARK_UNMARKED);
+}
+
+static void change_mark(void (*change)(const void *object), const void *object)
+{
+    if (current_marker || !collector.policy || !collector.policy->overlap) {
+        change(object);
+        return;
+    }
+    collector_lock();
+    slices_exclude();
+    change(object);
+    slices_admit();
+    collector_unlock();
+}
+
+void GC_set_mark_bit(const void *object)
+{
+    change_mark(set_mark, object);
+}
+
+void GC_clear_mark_bit(const void *object)
+{
+    change_mark(clear_mark, object);
 }
 
 void GC_enumerate_reachable_objects_inner(GC_reachable_object_proc visit, void *context)

@@ -41,12 +41,28 @@ static void tell_resize(void)
         GC_on_heap_resize(GC_get_heap_size());
 }
 
+static void end_marking(void)
+{
+    tell(GC_EVENT_MARK_END);
+    GC_gc_no++;
+}
+
+/* A program may take a lock in its start callback and release it in its root callback, as Crystal does. */
+static void begin_pause(const struct cycle_record *cycle)
+{
+    if (cycle->is_concurrent && cycle->pause_kind != PAUSE_INITIAL && on_cycle_start &&
+        door_has_root_callback())
+        on_cycle_start();
+    tell(GC_EVENT_PRE_STOP_WORLD);
+    in_pause = true;
+}
+
 static void begin_phase(enum phase phase)
 {
     if (phase == PHASE_ROOTS)
         tell(GC_EVENT_MARK_START);
     else if (phase == PHASE_WEAK)
-        GC_gc_no++;
+        end_marking();
     else if (phase == PHASE_SWEEP)
         debug_check_heap();
     else if (phase == PHASE_RESUME)
@@ -59,8 +75,6 @@ static void end_phase(enum phase phase, const struct cycle_record *cycle)
 {
     if (phase == PHASE_STOP) {
         tell(GC_EVENT_POST_STOP_WORLD);
-    } else if (phase == PHASE_MARK && !cycle->abandoned) {
-        tell(GC_EVENT_MARK_END);
     } else if (phase == PHASE_RECLAIM) {
         finalization_announce_ready();
         statistics_note_cycle(cycle);
@@ -100,8 +114,7 @@ static void on_event(const struct event *event)
             end_cycle(event->cycle);
         break;
     case EVENT_PAUSE_START:
-        tell(GC_EVENT_PRE_STOP_WORLD);
-        in_pause = true;
+        begin_pause(event->cycle);
         break;
     case EVENT_PAUSE_END:
         in_pause = false;

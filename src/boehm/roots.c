@@ -13,6 +13,11 @@ GC_push_other_roots_proc GC_push_other_roots = push_no_roots;
 
 DEFINE_ACCESSORS(push_other_roots, GC_push_other_roots_proc, GC_push_other_roots)
 
+bool door_has_root_callback(void)
+{
+    return GC_push_other_roots && GC_push_other_roots != push_no_roots;
+}
+
 static void add_range(struct range_set *set, const char *start, const char *end)
 {
     collector_lock();

@@ -41,16 +41,29 @@ size_t allocator_total_freed_bytes(const struct allocator *allocator)
     return heap.freed_bytes + (allocator ? allocator->freed_bytes - allocator->reported_freed_bytes : 0);
 }
 
-void allocator_keep_cells(struct allocator *allocator)
+ALWAYS_INLINE void mark_cells(struct allocator *allocator, unsigned bits)
 {
     FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
         const struct bin *bin = &allocator->bins[kind][size_class];
         for (char *cell = bin->cursor; cell != bin->limit; cell += bin->cell_bytes)
-            cell_keep(span_of(cell), cell);
-        /* Stopping at a kept cell ends the walk even if a double free has made a loop. */
-        for (void **cell = bin->list; cell && !(*mark_of(cell) & MARK_REACHED); cell = *cell)
-            cell_keep(span_of(cell), cell);
+            cell_set_mark(span_of(cell), cell, span_of(cell)->shape | bits);
+        /* The bound ends the walk even if a double free has made a loop. */
+        size_t bytes = 0;
+        for (void **cell = bin->list; cell && bytes <= LIST_LIMIT_BYTES; cell = *cell) {
+            cell_set_mark(span_of(cell), cell, span_of(cell)->shape | bits);
+            bytes += bin->cell_bytes;
+        }
     }
+}
+
+void allocator_keep_cells(struct allocator *allocator)
+{
+    mark_cells(allocator, MARK_REACHED | MARK_UNSCANNED);
+}
+
+void allocator_release_kept_cells(struct allocator *allocator)
+{
+    mark_cells(allocator, MARK_REACHED);
 }
 
 static void give_up_list(void *cell)

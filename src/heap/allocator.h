@@ -125,5 +125,8 @@ void allocator_keep_cells(struct allocator *allocator);
 void allocator_give_up_cells(struct allocator *allocator);
 void allocator_give_up_spilled_cells(void);
 
+/* If the program is to run on before marking ends: the kept cells become marked objects like any other. */
+void allocator_release_kept_cells(struct allocator *allocator);
+
 /* Before sweeping, which hands all spans out afresh. Needs the heap lock. */
 void allocator_forget_spans(struct allocator *allocator);

@@ -64,11 +64,6 @@ ALWAYS_INLINE void *take_unsampled(struct mutator *self, const struct request *r
     return take_and_tally(self, request, false);
 }
 
-ALWAYS_INLINE void *take_sampled(struct mutator *self, const struct request *request)
-{
-    return take_and_tally(self, request, true);
-}
-
 ALWAYS_INLINE void *take(struct mutator *self, const struct request *request)
 {
     return take_and_tally(self, request, __atomic_load_n(&collector.samples_sites, __ATOMIC_ACQUIRE));
@@ -228,9 +223,13 @@ static void collect_under_stress(struct mutator *self)
 {
     size_t total_bytes = allocator_total_bytes(&self->allocator);
     size_t last_bytes = __atomic_load_n(&last_stress_bytes, __ATOMIC_RELAXED);
-    if (!collector_lock_depth && excess(total_bytes, last_bytes) >= collector.collect_every_bytes &&
-        __atomic_compare_exchange_n(&last_stress_bytes, &last_bytes, total_bytes, false, __ATOMIC_RELAXED,
-                                    __ATOMIC_RELAXED))
+    if (collector_lock_depth || excess(total_bytes, last_bytes) < collector.collect_every_bytes ||
+        !__atomic_compare_exchange_n(&last_stress_bytes, &last_bytes, total_bytes, false, __ATOMIC_RELAXED,
+                                     __ATOMIC_RELAXED))
+        return;
+    if (collector.paces_cycles)
+        overlap_attend(true);
+    else
         collector_collect((struct cycle_order){.cause = CAUSE_STRESS, .reason = "collect-every"});
 }
 
@@ -240,11 +239,18 @@ static void report_objects(struct mutator *self, const struct request *request)
         sampling_note(self, (void *const *)&object, 0, span_of(object)->cell_bytes);
 }
 
+ALWAYS_INLINE bool cycle_wants_attention(void)
+{
+    return __atomic_load_n(&collector.paces_cycles, __ATOMIC_ACQUIRE) && overlap_wants_attention();
+}
+
 static void *allocate_slowly(void *context)
 {
     const struct request *request = context;
     struct mutator *self = current_mutator;
     int saved_errno = errno;
+    if (cycle_wants_attention())
+        overlap_attend(false);
     if (atomic_load(&collector.owes_finalizers))
         collector_after_cycle();
     collector_listen_for_doorbell();
@@ -271,19 +277,20 @@ static NOINLINE void hand_over_sample(struct mutator *self, void *object)
         sampler_hand_over(self, &object, span_of(object)->cell_bytes);
 }
 
-ALWAYS_INLINE bool only_samples(struct mutator *self)
+ALWAYS_INLINE bool has_only_light_chores(struct mutator *self)
 {
-    return __atomic_load_n(&collector.samples_sites, __ATOMIC_ACQUIRE) &&
-           !__atomic_load_n(&collector.slow_chores, __ATOMIC_RELAXED) && !heap_doorbell_has_rung() &&
-           !mutator_is_blocked(self);
+    return !__atomic_load_n(&collector.slow_chores, __ATOMIC_RELAXED) && !heap_doorbell_has_rung() &&
+           !mutator_is_blocked(self) && !cycle_wants_attention();
 }
 
 NOINLINE void *allocate_by_sampled_refill(struct mutator *self, unsigned kind, unsigned size_class)
 {
-    if (!only_samples(self))
+    if (!has_only_light_chores(self))
         return NULL;
     mutator_begin_unstoppable(self);
-    void *object = sampler_refill(self, kind, size_class);
+    void *object = __atomic_load_n(&collector.samples_sites, __ATOMIC_ACQUIRE)
+                       ? sampler_refill(self, kind, size_class)
+                       : allocator_refill(&self->allocator, kind, size_class);
     mutator_end_unstoppable(self);
     if (UNLIKELY(self->owes_sample))
         hand_over_sample(self, object);
@@ -297,8 +304,8 @@ bool allocate(struct mutator *self, const struct request *request)
     if (LIKELY(is_small && !allocate_has_chores(self))) {
         if (LIKELY(try_by(self, request, take_unsampled)))
             return true;
-    } else if (is_small && only_samples(self)) {
-        met = try_by(self, request, take_sampled);
+    } else if (is_small && has_only_light_chores(self)) {
+        met = try_by(self, request, take);
     }
     met = met || mutator_run_unblocked(self, allocate_slowly, (void *)request);
     if (UNLIKELY(self->owes_sample))

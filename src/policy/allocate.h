@@ -35,7 +35,7 @@ ALWAYS_INLINE bool allocate_has_chores(struct mutator *self)
            mutator_is_blocked(self);
 }
 
-/* The same as the next, if sampling is the only chore. */
+/* The same as the next, if there is no chore but sampling, or a cycle that wants nothing now. */
 void *allocate_by_sampled_refill(struct mutator *self, unsigned kind, unsigned size_class);
 
 /* The usual case of allocate, for a thread whose bin is empty. NULL if it takes more than a refill. */

@@ -71,6 +71,7 @@ struct collector {
             bool watches_allocation;     /* every refill must go through allocate's slow path */
             atomic_bool owes_finalizers; /* a cycle has left them to the next thread that refills a bin */
             bool samples_sites;          /* refills go through policy/sampler.h */
+            bool paces_cycles;           /* refills of bins attend to policy/overlap.h */
         };
         uint16_t slow_chores; /* the first two, for one load */
         uint32_t chores;      /* and all */

@@ -92,7 +92,7 @@ void step_process_weak(struct cycle *cycle)
     cleared[REFERENCE_PHANTOM] = links_clear_dead(&long_links, true);
     toggles_forget_dead();
     if (collector.verify)
-        verify_after_marking();
+        verify_after_marking(cycle->record.is_concurrent);
     events_emit((struct event){.type = EVENT_MARKED, .cycle = &cycle->record});
     cycle->lingering_bytes += disposal_gather();
     worklist_clear();

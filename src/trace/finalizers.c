@@ -81,11 +81,16 @@ void finalizers_make_all_ready(void)
     address_map_reindex(&finalizers.registered);
 }
 
-void finalizers_push_roots(struct marker *marker)
+void finalizers_restart_counts(void)
 {
     pack_ready();
     finalizers.added = 0;
     finalizers.newly_ready = 0;
+}
+
+void finalizers_push_roots(struct marker *marker)
+{
+    finalizers_restart_counts();
     finalizers_push_held(marker);
 }
 

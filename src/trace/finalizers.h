@@ -50,8 +50,9 @@ void finalizers_make_all_ready(void);
 /* Their data, and the objects that are waiting for them, are roots. */
 void finalizers_push_roots(struct marker *marker);
 
-/* The same, without beginning a collection's counts. */
+/* Its two halves: the same without beginning a collection's counts, and those alone. */
 void finalizers_push_held(struct marker *marker);
+void finalizers_restart_counts(void);
 
 /* After marking: whether any finalizable object is unreached. */
 bool finalizers_have_dead(void);

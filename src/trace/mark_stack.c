@@ -28,6 +28,13 @@ void mark_stack_spill(struct marker *marker)
     worklist_spill(marker, drop_entries);
 }
 
+void mark_stack_give_all(struct marker *marker)
+{
+    if (!worklist_give_all(marker))
+        drop_entries(marker->stack, (size_t)(marker->top - marker->stack));
+    marker->top = marker->stack;
+}
+
 bool marker_take_overflow(void)
 {
     return atomic_load_explicit(&overflowed, memory_order_relaxed) && atomic_exchange(&overflowed, false);

@@ -62,6 +62,9 @@ mark_entry *mark_through_span(mark_entry *top, size_t offset);
 /* Moves the older half of the stack to the worklist. If there is no memory for that, drops it. */
 void mark_stack_spill(struct marker *marker);
 
+/* The same for all of it. */
+void mark_stack_give_all(struct marker *marker);
+
 static inline void mark_stack_make_room(struct marker *marker)
 {
     if (UNLIKELY(marker->top > marker->stack + MARK_STACK_ENTRIES - STACK_RESERVE))

@@ -101,7 +101,7 @@ static void push_words(struct marker *marker, const uintptr_t *word, const uintp
 void marker_push_range(struct marker *marker, const void *start, const void *end)
 {
     marker->root_bytes += excess((uintptr_t)end, (uintptr_t)start);
-    if ((uintptr_t)end >> ENTRY_ADDRESS_BITS)
+    if ((uintptr_t)end >> ENTRY_ADDRESS_BITS || mark_rules.reads_ranges_at_once)
         scan_words(marker, first_word(start), words_end(end), mark_rules.interior_pointers);
     else
         push_words(marker, first_word(start), words_end(end));
@@ -159,13 +159,18 @@ void marker_scan_layout(struct marker *marker, char *start, size_t bytes, uintpt
 void marker_scan_object(struct marker *marker, char *object)
 {
     const struct span *span = span_of(object);
-    marker_scan_layout(marker, object, span->cell_bytes, kind_layout(span->kind, span->cell_bytes));
+    uintptr_t layout = kind_layout(span->kind, span->cell_bytes);
+    if (LIKELY(!mark_rules.is_concurrent) || !layout_needs_pause(layout))
+        marker_scan_layout(marker, object, span->cell_bytes, layout);
 }
 
 void marker_scan_other_entry(struct marker *marker, mark_entry entry)
 {
     uintptr_t *word = entry_address(entry);
     if (entry_code(entry) == SHAPE_BY_LAYOUT) {
+        /* A large object that is freed loses its mark, and its blocks may be anything by now. */
+        if (UNLIKELY(mark_rules.is_concurrent) && !(*mark_of(word) & MARK_REACHED))
+            return;
         marker->scanned_bytes += span_of(word)->cell_bytes;
         marker_scan_object(marker, (char *)word);
         return;

@@ -61,6 +61,9 @@ struct mark_rules {
     scan_procedure procedures[1 << LAYOUT_PROCEDURE_BITS];
     /* Some procedure must run on the collecting thread. */
     bool single_marker;
+    /* Objects may be changing or free, so those whose layout needs a pause are marked but not scanned. */
+    bool is_concurrent;
+    bool reads_ranges_at_once;
 };
 
 INTERNAL struct mark_rules mark_rules;
@@ -94,6 +97,12 @@ void marker_scan_object(struct marker *marker, char *object);
 
 /* The same for a part of an object, whose pointers `layout` describes. */
 void marker_scan_layout(struct marker *marker, char *start, size_t bytes, uintptr_t layout);
+
+/* Whether scanning by it runs a procedure, or trusts what the object holds. */
+static inline bool layout_needs_pause(uintptr_t layout)
+{
+    return (layout & LAYOUT_TAG_MASK) >= LAYOUT_PROCEDURE;
+}
 
 /* Follows indirect layouts to one that is not. */
 uintptr_t layout_resolve(const char *object, uintptr_t layout);

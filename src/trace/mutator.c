@@ -2,6 +2,7 @@
 
 #include "os/memory.h"
 #include "os/output.h"
+#include "trace/slices.h"
 #include "trace/world.h"
 
 #include <limits.h>
@@ -81,7 +82,12 @@ struct mutator *mutator_attach(void)
 
 void mutator_discard(struct mutator *mutator)
 {
+    /* Poisoning its cells writes their marks. */
+    if (heap_settings.poison)
+        slices_exclude();
     allocator_retire(&mutator->allocator);
+    if (heap_settings.poison)
+        slices_admit();
     forget_mutator(mutator);
 }
 

@@ -124,9 +124,14 @@ void verify_before_marking(void)
                 check_list((const char *)list, kind, size_class);
 }
 
+/* A word that a concurrent cycle has scanned may have pointed to a free cell then, and to a new object now. */
+static bool excuses_new_objects;
+
 static void check_pointer(const char *const *slot)
 {
     const char *cell = cell_around(*slot);
+    if (cell && excuses_new_objects && *mark_of(cell) == MARK_NEW)
+        return;
     EXPECT(!cell || !mark_rules_allow((size_t)(*slot - cell)) || !cell_is_dead(span_of(cell), cell),
            "the word at %p points to %p, which was not marked", (const void *)slot, cell);
 }
@@ -161,10 +166,12 @@ static void check_root_range(const char *start, const char *end, void *own_frame
         check_range(start, end, NULL);
 }
 
-void verify_after_marking(void)
+void verify_after_marking(bool was_concurrent)
 {
     char *own_frame = __builtin_frame_address(0);
+    excuses_new_objects = false;
     roots_visit_registered(check_root_range, own_frame);
+    excuses_new_objects = was_concurrent;
     FOR_EACH_SPAN (span) {
         FOR_EACH_CELL (cell, span) {
             EXPECT(!kinds.entries[span->kind].uncollectable || !cell_is_dead(span, cell),

@@ -5,7 +5,7 @@
 
 /* These three need the world stopped. */
 void verify_before_marking(void);
-void verify_after_marking(void);
+void verify_after_marking(bool was_concurrent);
 void verify_after_sweeping(void);
 
 /* Checks that the program may free this address. */

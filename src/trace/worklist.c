@@ -93,6 +93,29 @@ static bool take_alone(struct marker *marker)
     return true;
 }
 
+bool worklist_give_all(const struct marker *marker)
+{
+    return marker->top == marker->stack || give(marker->stack, (size_t)(marker->top - marker->stack));
+}
+
+bool worklist_is_empty(void)
+{
+    return !__atomic_load_n(&list.count, __ATOMIC_RELAXED);
+}
+
+bool worklist_take_half(struct marker *marker)
+{
+    if (worklist_is_empty())
+        return false;
+    lock_acquire(&list.lock);
+    size_t count = min_size((list.count + 1) / 2, MOST_TAKEN_ENTRIES);
+    list.count -= count;
+    memcpy(marker->stack, (mark_entry *)list.entries.data + list.count, count * sizeof(mark_entry));
+    marker->top = marker->stack + count;
+    unlock();
+    return count != 0;
+}
+
 /* Lets helpers in. The list closes itself when no work is left anywhere. */
 static void open_list(void)
 {

@@ -22,6 +22,12 @@ static inline bool worklist_is_wanted(void)
  * or stays if that is NULL. */
 void worklist_spill(struct marker *marker, void (*drop)(const mark_entry *entries, size_t count));
 
+/* For markers that come and go while the list is closed. The first leaves the stack as it is, and is false if
+ * there is no memory. The second fills an empty stack, and is false if there is nothing to take. */
+bool worklist_give_all(const struct marker *marker);
+bool worklist_take_half(struct marker *marker);
+bool worklist_is_empty(void);
+
 /* Works off the list alone, or with the helpers. `drain` empties the leader's stack, or gives up. */
 bool worklist_drain_alone(struct marker *leader, bool (*drain)(struct marker *marker));
 void worklist_drain_together(struct marker *leader, bool (*drain)(struct marker *marker));

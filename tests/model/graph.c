@@ -77,6 +77,18 @@ static void add_edge(struct graph *graph)
     store(graph, walk(graph, MAX_DEPTH), target);
 }
 
+/* Takes a reference from an object that a concurrent cycle may not have scanned to one that it may have. */
+static void swap_edges(struct graph *graph)
+{
+    struct place one = random_place(graph);
+    struct place other = random_place(graph);
+    struct node *target = one.edge->target;
+    void *object = *one.slot;
+    store(graph, one, other.edge->target);
+    store(graph, other, target);
+    GC_reachable_here(object);
+}
+
 static void free_or_reallocate(struct graph *graph, bool reallocate)
 {
     struct place place = random_place(graph);
@@ -106,6 +118,8 @@ static void inspect(struct graph *graph)
 
 static void step(struct graph *graph)
 {
+    for (size_t i = 0; i < graph->swaps_per_step; i++)
+        swap_edges(graph);
     size_t percent = random_below(&graph->random, 100);
     if (percent < 66)
         add_object(graph);

@@ -18,6 +18,7 @@ struct graph {
     struct node *nodes; /* Every node ever made. They are not reused, since a finalizer may come late. */
     size_t node_count;
     unsigned audits;
+    size_t swaps_per_step;
     bool spares_typed_arrays; /* From GC_free. */
 };
 
