@@ -60,6 +60,10 @@ typedef struct lgc_config {
     lgc_setting unload_after;
     lgc_setting excessive_ratio;
     lgc_setting checkpoint_threads;
+
+    lgc_setting concurrent_mark;
+    lgc_setting quantum; /* in nanoseconds */
+    lgc_setting utilization;
 } lgc_config;
 
 LGC_API void lgc_get_config(lgc_config *config, size_t config_bytes);
@@ -79,9 +83,9 @@ LGC_API bool lgc_checkpoint(lgc_error *error);
  * its processors and memory; starts threads, reopens the log, starts the files that the options name, and
  * tells the hooks. A recording from before is kept, and the new one gets the process ID in its name.
  *
- * Only max-heap, softmx, gc-threads, dynamic-threads, checkpoint-threads, explicit-gc, gc-time-ratio, log
- * and the recorder's options can change. A refusal names what failed and changes nothing, so it can be tried
- * again. A softmx in those options replaces one from lgc_set_softmx. */
+ * Only max-heap, softmx, gc-threads, concurrent-threads, dynamic-threads, checkpoint-threads, explicit-gc,
+ * gc-time-ratio, log and the recorder's options can change. A refusal names what failed and changes nothing,
+ * so it can be tried again. A softmx in those options replaces one from lgc_set_softmx. */
 LGC_API bool lgc_restore(const char *options, lgc_error *error);
 
 #endif

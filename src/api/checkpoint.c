@@ -53,6 +53,7 @@ static const char *fixed_option_that_differs(const struct options *options, stru
     allowed->max_heap_bytes = options->max_heap_bytes;
     allowed->softmx_bytes = options->softmx_bytes;
     allowed->gc_threads = options->gc_threads;
+    allowed->concurrent_threads = options->concurrent_threads;
     allowed->dynamic_threads = options->dynamic_threads;
     allowed->checkpoint_threads = options->checkpoint_threads;
     allowed->explicit_gc = options->explicit_gc;

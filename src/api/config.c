@@ -3,6 +3,7 @@
 #include "heap/pools.h"
 #include "heap/tally.h"
 #include "options/text.h"
+#include "policy/overlap.h"
 #include "policy/pace.h"
 #include "policy/sizing.h"
 
@@ -45,6 +46,9 @@ static const char keys[][sizeof "compressed-references-mode"] = {
     "unload-after",
     "excessive-ratio",
     "checkpoint-threads",
+    "concurrent-mark",
+    "quantum",
+    "utilization",
 };
 
 enum {
@@ -85,8 +89,30 @@ static void describe_heap(lgc_config *config)
     config->explicit_gc_concurrent = initial(false);
 }
 
+static void describe_concurrency(lgc_config *config)
+{
+    bool is_on = collector.policy->overlap && engine.options.concurrent_mark != SWITCH_OFF;
+    if (collector.policy->overlap || collector.policy->scavenge)
+        config->concurrent_mark = initial(is_on);
+    if (is_on && engine.options.policy != POLICY_METRONOME)
+        config->concurrent_threads = current(overlap_thread_limit());
+}
+
+static void describe_pauses(lgc_config *config, const struct options *options)
+{
+    if (options->policy == POLICY_METRONOME) {
+        config->pause_target = config->quantum = initial(options->quantum_ns);
+        config->utilization = initial(options->utilization);
+    } else if (collector.policy->scavenge && options->pause_target_ns) {
+        config->pause_target = initial(options->pause_target_ns);
+    }
+}
+
 static void describe_collection(lgc_config *config)
 {
+    describe_concurrency(config);
+    if (collector.policy->scavenge)
+        config->young_collector = named(management_collector_name(true));
     config->gc_threads = current(collector_marker_limit());
     config->dynamic_threads = current(!collector.fixed_team);
     config->checkpoint_threads = current(engine.options.checkpoint_threads ?: 1);
@@ -110,9 +136,9 @@ static void describe_precise(lgc_config *config, const struct options *options)
         return;
     config->compact = named(compactions[options->compact]);
     config->excessive_ratio = initial(options->excessive_ratio);
+    describe_pauses(config, options);
     if (!collector.policy->scavenge)
         return;
-    config->young_collector = named(management_collector_name(true));
     config->min_nursery = current(options->min_nursery_bytes);
     config->max_nursery = current(options->max_nursery_bytes);
     size_t nursery_bytes = heap_nursery_bytes();

@@ -174,7 +174,10 @@ const char *management_collector_name(bool local)
     /* The names that the old tools for OpenJ9 look for. */
     if (pools.single)
         return local ? "Copy" : "MarkSweepCompact";
-    return cycle_type_name(local ? CYCLE_SCAVENGE : collector.policy->collect ? CYCLE_GLOBAL : CYCLE_EPSILON);
+    const struct policy *policy = collector.policy;
+    return cycle_type_name(local             ? policy->local_type
+                           : policy->collect ? policy->global_type
+                                             : CYCLE_EPSILON);
 }
 
 size_t lgc_get_collectors(lgc_collector *collectors, size_t capacity, size_t collector_bytes)

@@ -52,6 +52,15 @@ bool engine_open_log(const struct options *options, lgc_error *error)
            refuse_call(error, "cannot open the log \"%s\": %s", options->log_path, strerrordesc_np(fault));
 }
 
+static enum pool_layout pool_layout(void)
+{
+    if (engine.options.policy == POLICY_BALANCED)
+        return POOLS_REGIONS;
+    if (engine.options.policy == POLICY_METRONOME)
+        return POOLS_HEAP;
+    return collector.policy->scavenge ? POOLS_GENERATIONS : POOLS_TENURED;
+}
+
 static void apply_fixed_options(bool precise)
 {
     const struct options *options = &engine.options;
@@ -64,7 +73,7 @@ static void apply_fixed_options(bool precise)
     large_area.keeps_free_blocks =
         collector.policy->collect &&
         (options->large_object_area == SWITCH_DEFAULT ? precise : options->large_object_area == SWITCH_ON);
-    pools_init(collector.policy->scavenge != NULL, options->single_pool);
+    pools_init(pool_layout(), options->single_pool);
 }
 
 static bool make_initial_heap(lgc_error *error)

@@ -2,6 +2,7 @@
 #include "api/management.h"
 #include "heap/pools.h"
 #include "os/buffer.h"
+#include "policy/ledger.h"
 
 /* A hook is its number, which is never used again. They may be added and removed while the world is
  * stopped, so their memory does not come from malloc. */
@@ -102,6 +103,9 @@ static void on_event(const struct event *event)
     /* The collector lock is held, and the thread may be in the middle of any call. */
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    /* Where cycles overlap, the event says which one is meant. */
+    const struct cycle_record *outer_cycle = ledger.current;
+    ledger.current = event->cycle ?: outer_cycle;
     /* Each call may add and remove hooks. Those that it adds begin with the next event. */
     uintptr_t last_number = hooks.last_number;
     for (const struct hook *hook = hook_after(0); hook < hooks_end() && hook->number <= last_number;) {
@@ -110,6 +114,7 @@ static void on_event(const struct event *event)
             hook->notify(&told, hook->data);
         hook = hook_after(number);
     }
+    ledger.current = outer_cycle;
     pthread_setcancelstate(cancel_state, NULL);
 }
 

@@ -26,6 +26,7 @@ void recorder_describe(struct description *description)
 {
     management_describe_config(&description->config);
     description->door = live_figures.door;
+    description->has_regions = pools.layout == POOLS_REGIONS;
     description->heap_base = space.base;
     description->pool_count = pools.count;
     for (unsigned index = 0; index < pools.count; index++) {

@@ -3,10 +3,12 @@
 #include "options/table.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     /* Leaves the longest help just inside 80 columns. */
     HELP_COLUMN = 26,
+    LINE_COLUMNS = 80,
 };
 
 static const char *placeholder(const struct option_declaration *option)
@@ -30,12 +32,12 @@ static void print_beside(int width, const char *text)
 
 static void print_choices(const struct option_declaration *option)
 {
-    printf("%*s", HELP_COLUMN, "");
-    const char *lead = "one of ";
+    int width = printf("%*sone of", HELP_COLUMN, "");
     for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++)
-        if (choice->offset == option->offset && choice->value) {
-            printf("%s%s", lead, choice->name);
-            lead = ", ";
+        if (choice->offset == option->offset) {
+            if (width + (int)strlen(choice->name) + 2 >= LINE_COLUMNS)
+                width = printf("\n%*s", HELP_COLUMN - 1, "") - 1;
+            width += printf(" %s%s", choice->name, choice[1].offset == option->offset ? "," : "");
         }
     putchar('\n');
 }

@@ -32,6 +32,13 @@ const char *phase_name(enum phase phase)
     return NAME_OR_NULL(names, phase);
 }
 
+const char *unfinished_work_name(unsigned work)
+{
+    static const char names[][sizeof "card cleaning"] = {"tracing", "type scanning", "card cleaning",
+                                                         "sweeping"};
+    return names[__builtin_ctz(work)];
+}
+
 const char *statistics_moment_name(enum statistics_moment moment)
 {
     static const char names[][sizeof "Before compaction"] = {"Before GC", "Before compaction", "After GC",

@@ -12,7 +12,8 @@
 #define CYCLE_TYPES(X)                                                                                       \
     X(CYCLE_GLOBAL, "global")                                                                                \
     X(CYCLE_SCAVENGE, "scavenge")                                                                            \
-    X(CYCLE_EPSILON, "epsilon") X(CYCLE_PARTIAL, "partial gc") X(CYCLE_GLOBAL_MARK, "global mark phase")     \
+    X(CYCLE_EPSILON, "epsilon")                                                                              \
+    X(CYCLE_PARTIAL, "partial gc") X(CYCLE_GLOBAL_MARK, "global mark phase")                                 \
         X(CYCLE_BALANCED_GLOBAL, "global garbage collect")
 
 #define CYCLE_CAUSES(X)                                                                                      \
@@ -61,6 +62,8 @@ enum phase {
 const char *cycle_type_name(enum cycle_type type);
 const char *cycle_cause_name(enum cycle_cause cause);
 const char *phase_name(enum phase phase);
+/* For one bit of enum unfinished_work. */
+const char *unfinished_work_name(unsigned work);
 
 struct heap_summary {
     size_t used_bytes;
@@ -73,6 +76,7 @@ enum heap_part {
     PART_SURVIVOR,
     PART_SMALL,
     PART_LARGE,
+    PART_UNTAKEN, /* blocks that no other part has; they are open to small objects */
     PART_COUNT,
 };
 
@@ -83,7 +87,8 @@ struct heap_parts {
 enum part_set {
     PARTS_EDEN = 1 << PART_EDEN,
     PARTS_SURVIVOR = 1 << PART_SURVIVOR,
-    PARTS_SMALL = 1 << PART_SMALL,
+    PARTS_UNTAKEN = 1 << PART_UNTAKEN,
+    PARTS_SMALL = 1 << PART_SMALL | PARTS_UNTAKEN,
     PARTS_LARGE = 1 << PART_LARGE,
     PARTS_NURSERY = PARTS_EDEN | PARTS_SURVIVOR,
     PARTS_TENURED = PARTS_SMALL | PARTS_LARGE,
@@ -121,6 +126,10 @@ enum unfinished_work {
     UNFINISHED_SWEEPING = 8,
 };
 
+#define FOR_EACH_UNFINISHED(work, set)                                                                       \
+    for (unsigned(work) = UNFINISHED_TRACING; (work) <= UNFINISHED_SWEEPING; (work) <<= 1)                   \
+        if ((set) & (work))
+
 /* Of a concurrent cycle that is finished in a pause. */
 struct halt_record {
     const char *reason; /* NULL if it has not been halted */
@@ -150,6 +159,7 @@ struct cycle_record {
     bool is_compacting;   /* so its traces after the first find nothing new */
     bool request_is_met;  /* or can now be */
     bool is_concurrent;   /* the program runs between its pauses, and local cycles may */
+    bool is_sweeping;     /* a concurrent one, between its two measurements */
     struct concurrent_record concurrent;
     struct halt_record halt;
     enum pause_kind pause_kind; /* of the last that has begun */
@@ -157,6 +167,7 @@ struct cycle_record {
     uint64_t start_ns;
     uint64_t end_ns;
     uint64_t last_pause_start_ns;
+    uint64_t before_ns; /* when `before` was taken, near enough */
     uint64_t total_pause_ns;
     uint64_t longest_pause_ns;
     uint64_t phase_ns[PHASE_COUNT];
@@ -228,7 +239,7 @@ enum event_type {
     EVENT_CENSUS,
     EVENT_CENSUS_ALERT,
     EVENT_TYPE_REFERENCES,
-    EVENT_SITES, /* what events/sites.h describes */
+    EVENT_SITES,    /* what events/sites.h describes */
     EVENT_FALLBACK, /* once: the kernel does not track written pages, so all marking is in full */
 };
 

@@ -10,6 +10,7 @@ enum {
 struct description {
     lgc_config config;
     const char *door;
+    bool has_regions; /* as balanced does */
     const char *heap_base;
     size_t pool_count;
     struct {

@@ -31,7 +31,7 @@ void jfr_add_description(struct jfr_writer *writer, const struct description *de
               jfr_text_key(writer, JFR_GC_NAME, config->old_collector.text), config->gc_threads.number,
               config->concurrent_threads.number, config->dynamic_threads.number,
               config->explicit_gc_concurrent.number, !config->explicit_gc.number,
-              has_target ? config->pause_target.number / NS_PER_MS : JFR_NO_LONG,
+              has_target ? (config->pause_target.number + NS_PER_MS - 1) / NS_PER_MS : JFR_NO_LONG,
               or_else(config->gc_time_ratio, JFR_NO_INT));
     JFR_EVENT(writer, JFR_HEAP_CONFIGURATION, now_ns, config->min_heap.number, config->max_heap.number,
               config->initial_heap.number, config->compressed_references.number,
@@ -59,7 +59,7 @@ void jfr_add_span(struct jfr_writer *writer, enum jfr_type type, const struct ev
 static void add_heap(struct jfr_writer *writer, const struct description *description,
                      const struct cycle_record *cycle, bool is_after)
 {
-    uint64_t time_ns = is_after ? cycle->end_ns : cycle->start_ns;
+    uint64_t time_ns = is_after ? cycle->end_ns : cycle->before_ns;
     uint64_t when = jfr_text_key(writer, JFR_GC_WHEN, is_after ? "After GC" : "Before GC");
     struct heap_summary heap = is_after ? cycle->after : cycle->before;
     uintptr_t base = (uintptr_t)description->heap_base;
@@ -88,11 +88,11 @@ static void add_own_figures(struct jfr_writer *writer, const struct cycle_record
 {
     size_t start = jfr_begin_record(&writer->events, JFR_CYCLE);
     JFR_ADD(&writer->events, cycle->start_ns, cycle->id);
-    jfr_add_text(&writer->events, cycle_type_name(cycle->type), SIZE_MAX);
+    jfr_add_text(&writer->events, cycle_type_name(cycle->shown_type), SIZE_MAX);
     jfr_add_text(&writer->events, cycle->reason, SIZE_MAX);
     JFR_ADD(&writer->events, cycle->allocated_bytes, cycle->live_objects, cycle->copied_bytes,
             cycle->promoted_bytes, cycle->compacted_bytes, cycle->markers, cycle->abandoned,
-            cycle->ran_out_of_room);
+            cycle->ran_out_of_room, cycle->is_concurrent, cycle->pause_count);
     jfr_end_record(&writer->events, start);
 }
 
@@ -120,6 +120,19 @@ void jfr_add_cycle(struct jfr_writer *writer, const struct description *descript
         jfr_text_key(writer, JFR_GC_NAME, (is_young ? config->young_collector : config->old_collector).text),
         jfr_text_key(writer, JFR_GC_CAUSE, cycle_cause_name(cycle->cause)), cycle->total_pause_ns,
         cycle->longest_pause_ns);
+}
+
+void jfr_add_halt(struct jfr_writer *writer, const struct event *event)
+{
+    const struct halt_record *halt = &event->cycle->halt;
+    JFR_EVENT(writer, JFR_CONCURRENT_MODE_FAILURE, event->time_ns, event->cycle->id);
+    size_t start = jfr_begin_record(&writer->events, JFR_CYCLE_HALTED);
+    JFR_ADD(&writer->events, event->time_ns, event->cycle->id);
+    jfr_add_text(&writer->events, halt->reason, SIZE_MAX);
+    jfr_add_text(&writer->events, phase_name(halt->phase), SIZE_MAX);
+    for (unsigned work = UNFINISHED_TRACING; work <= UNFINISHED_SWEEPING; work <<= 1)
+        JFR_ADD(&writer->events, (halt->unfinished & work) != 0);
+    jfr_end_record(&writer->events, start);
 }
 
 void jfr_add_mark(struct jfr_writer *writer, const struct event *event, uint64_t thread)

@@ -16,6 +16,8 @@ void jfr_add_span(struct jfr_writer *writer, enum jfr_type type, const struct ev
 void jfr_add_cycle(struct jfr_writer *writer, const struct description *description,
                    const struct cycle_record *cycle, uint64_t thread);
 
+void jfr_add_halt(struct jfr_writer *writer, const struct event *event);
+
 void jfr_add_mark(struct jfr_writer *writer, const struct event *event, uint64_t thread);
 
 /* For the three events that have a statistics_record. */

@@ -97,6 +97,8 @@ enum jfr_type {
     JFR_CENSUS_ALERT,
     JFR_TYPE_REFERENCE,
     JFR_LIVE_SITE,
+    JFR_CONCURRENT_MODE_FAILURE,
+    JFR_CYCLE_HALTED,
 };
 
 /* Appends a metadata record. `label` comes first in it, for whoever searches the file's head.

@@ -86,6 +86,7 @@ struct live_figures {
     struct live_pool pools[LIVE_POOLS];
     uint64_t collector_count;
     struct live_collector collectors[LIVE_COLLECTORS];
+    uint64_t last_pause_ns; /* of any cycle, ended or not. 0 from a library that knows one pause to a cycle */
 };
 
 enum live_command_code {

@@ -24,8 +24,25 @@ static uint64_t basis_points(uint64_t part, uint64_t whole)
 void tgc_text_begin_cycle(struct bytes *out, const struct cycle_record *cycle)
 {
     bytes_print(out, "\n=== Cycle %lu: %s, cause %s, at %" THOUSANDTHS " s\n", cycle->id,
-                cycle_type_name(cycle->type), cycle_cause_name(cycle->cause),
+                cycle_type_name(cycle->shown_type), cycle_cause_name(cycle->cause),
                 AS_THOUSANDTHS(cycle->start_ns / NS_PER_MS));
+}
+
+void tgc_text_continue_cycle(struct bytes *out, const struct cycle_record *cycle)
+{
+    bytes_print(out, "\n=== Cycle %lu, continued\n", cycle->id);
+}
+
+void tgc_text_add_halt(struct bytes *out, const struct halt_record *halt)
+{
+    const char *lead = "";
+    bytes_print(out, "The concurrent cycle was halted in %s (%s). Unfinished: ", phase_name(halt->phase),
+                halt->reason);
+    FOR_EACH_UNFINISHED (work, halt->unfinished) {
+        bytes_print(out, "%s%s", lead, unfinished_work_name(work));
+        lead = ", ";
+    }
+    bytes_print(out, "%s.\n", halt->unfinished ? "" : "nothing");
 }
 
 void tgc_text_end_cycle(struct bytes *out, const struct cycle_record *cycle)

@@ -1,5 +1,5 @@
 /* The log's frame, and the stanzas outside cycles. */
-#include "formats/verbose_xml.h"
+#include "formats/verbose_stanzas.h"
 
 #include "os/clock.h"
 #include "os/resources.h"
@@ -89,6 +89,19 @@ void verbose_xml_open(struct verbose_xml *xml, const char *label)
 
 #define ATTRIBUTE(name, value) "  <attribute name=\"" name "\" value=\"" value "\" />\n"
 
+static void add_pause_settings(struct bytes *out, const lgc_config *config)
+{
+    if (config->concurrent_threads.state != LGC_SETTING_ABSENT)
+        bytes_print(out, ATTRIBUTE("gcthreads Concurrent Mark", "%lu"), config->concurrent_threads.number);
+    if (config->quantum.number)
+        bytes_print(out,
+                    "  <metronome>\n  " ATTRIBUTE("quantumMs", MS) "  " ATTRIBUTE("targetUtilization",
+                                                                                  "%lu") "  </metronome>\n",
+                    AS_MILLISECONDS(config->quantum.number), config->utilization.number);
+    else if (config->pause_target.number)
+        bytes_print(out, ATTRIBUTE("targetPauseTime", MS), AS_MILLISECONDS(config->pause_target.number));
+}
+
 void verbose_xml_introduce(struct verbose_xml *xml, const struct description *description, uint64_t now_ns)
 {
     const lgc_config *config = &description->config;
@@ -103,7 +116,9 @@ void verbose_xml_introduce(struct verbose_xml *xml, const struct description *de
     bytes_print(out, ATTRIBUTE("gcthreads", "%lu"), config->gc_threads.number);
     bytes_print(out, ATTRIBUTE("door", "%s"), description->door);
     bytes_print(out, ATTRIBUTE("processId", "%u"), (unsigned)os_process_id());
-    bytes_print(out, ATTRIBUTE("timeZone", "UTC") "  <system>\n");
+    bytes_print(out, ATTRIBUTE("timeZone", "UTC"));
+    add_pause_settings(out, config);
+    bytes_print(out, "  <system>\n");
     bytes_print(out, "  " ATTRIBUTE("physicalMemory", "%zu"), os_memory_limit_bytes());
     bytes_print(out, "  " ATTRIBUTE("numCPUs", "%u"), os_cpu_count());
     bytes_print(out, "  </system>\n  <vmargs>\n");
@@ -112,8 +127,10 @@ void verbose_xml_introduce(struct verbose_xml *xml, const struct description *de
     bytes_print(out, "  </vmargs>\n</initialized>\n\n");
 }
 
-void verbose_xml_close(struct verbose_xml *xml)
+void verbose_xml_close(struct verbose_xml *xml, uint64_t now_ns)
 {
+    metronome_add_heartbeat(xml, now_ns);
+    xml->open = (struct verbose_open_cycle){0};
     bytes_print(&xml->text, "</verbosegc>\n");
 }
 

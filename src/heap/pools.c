@@ -2,29 +2,50 @@
 
 struct pools pools;
 
-static void add_pool(const char *name, unsigned parts)
+enum {
+    NO_THRESHOLD = 0,
+    COLLECTION_THRESHOLD = 1 << LGC_THRESHOLD_COLLECTION,
+    BOTH_THRESHOLDS = COLLECTION_THRESHOLD | 1 << LGC_THRESHOLD_USAGE,
+};
+
+static void add_pool(const char *name, unsigned parts, unsigned thresholds)
 {
-    pools.entries[pools.count++] = (struct pool){.name = name, .parts = parts};
+    pools.entries[pools.count++] = (struct pool){.name = name, .parts = parts, .thresholds = thresholds};
 }
 
-void pools_init(bool has_nursery, bool single)
+static void add_regions(void)
 {
-    pools.single = single;
-    if (single) {
-        /* The name that the old tools for OpenJ9 look for. */
-        add_pool("Java heap", PARTS_ALL);
-        return;
-    }
-    if (has_nursery) {
-        add_pool("nursery-allocate", PARTS_EDEN);
-        add_pool("nursery-survivor", PARTS_SURVIVOR);
+    add_pool("balanced-eden", PARTS_EDEN, COLLECTION_THRESHOLD);
+    add_pool("balanced-survivor", PARTS_SURVIVOR, BOTH_THRESHOLDS);
+    add_pool("balanced-old", PARTS_TENURED & ~PARTS_UNTAKEN, BOTH_THRESHOLDS);
+    add_pool("balanced-reserved", PARTS_UNTAKEN, NO_THRESHOLD);
+}
+
+static void add_spaces(void)
+{
+    if (pools.layout == POOLS_GENERATIONS) {
+        add_pool("nursery-allocate", PARTS_EDEN, COLLECTION_THRESHOLD);
+        add_pool("nursery-survivor", PARTS_SURVIVOR, NO_THRESHOLD);
     }
     if (large_area.keeps_free_blocks) {
-        add_pool("tenured-SOA", PARTS_SMALL);
-        add_pool("tenured-LOA", PARTS_LARGE);
+        add_pool("tenured-SOA", PARTS_SMALL, BOTH_THRESHOLDS);
+        add_pool("tenured-LOA", PARTS_LARGE, BOTH_THRESHOLDS);
     } else {
-        add_pool("tenured", PARTS_TENURED);
+        add_pool("tenured", PARTS_TENURED, BOTH_THRESHOLDS);
     }
+}
+
+void pools_init(enum pool_layout layout, bool single)
+{
+    pools.layout = layout;
+    pools.single = single;
+    /* The first is the name that the old tools for OpenJ9 look for. */
+    if (single || layout == POOLS_HEAP)
+        add_pool(single ? "Java heap" : "heap", PARTS_ALL, BOTH_THRESHOLDS);
+    else if (layout == POOLS_REGIONS)
+        add_regions();
+    else
+        add_spaces();
 }
 
 /* The part of a space's maximum that goes with a part of its present size. */
@@ -39,7 +60,8 @@ static size_t max_bytes_of(unsigned parts, size_t total_bytes)
 {
     size_t heap_max_bytes = block_counts.most_usable * BLOCK_BYTES;
     size_t nursery_bytes = heap_nursery_bytes();
-    if (parts == PARTS_ALL)
+    /* Any region can go to any pool. */
+    if (parts == PARTS_ALL || pools.layout == POOLS_REGIONS)
         return heap_max_bytes;
     if (parts & PARTS_NURSERY)
         return share_of(min_size(pools.most_nursery_bytes, heap_max_bytes), total_bytes, nursery_bytes);
@@ -56,13 +78,15 @@ struct heap_parts pools_measure_parts(void)
 {
     struct space_size large = {(large_area.used_blocks + large_area.free_blocks) * BLOCK_BYTES,
                                large_area.free_blocks * BLOCK_BYTES};
-    /* Blocks that nothing has taken are open to small objects. */
-    struct space_size small = {
-        excess(block_counts.capacity * BLOCK_BYTES, heap_nursery_bytes() + large.total_bytes),
-        excess(block_counts.capacity, block_counts.used) * BLOCK_BYTES + heap.partial_free_bytes +
-            heap.spilled_bytes};
-    return (struct heap_parts){
-        {summary_of(heap.eden), summary_of(heap.survivor), summary_of(small), summary_of(large)}};
+    size_t rest_bytes = excess(block_counts.capacity * BLOCK_BYTES, heap_nursery_bytes() + large.total_bytes);
+    size_t untaken_bytes =
+        min_size(excess(block_counts.capacity, block_counts.used) * BLOCK_BYTES, rest_bytes);
+    struct space_size small = {rest_bytes - untaken_bytes, heap.partial_free_bytes + heap.spilled_bytes};
+    return (struct heap_parts){{summary_of(heap.eden),
+                                summary_of(heap.survivor),
+                                summary_of(small),
+                                summary_of(large),
+                                {0, untaken_bytes}}};
 }
 
 lgc_usage pools_usage(const struct heap_parts *measured, unsigned parts)

@@ -9,9 +9,17 @@ enum {
     MOST_POOLS = 4
 };
 
+enum pool_layout {
+    POOLS_TENURED,
+    POOLS_GENERATIONS,
+    POOLS_REGIONS, /* balanced's */
+    POOLS_HEAP,    /* metronome's */
+};
+
 struct pool {
     const char *name;
     unsigned parts;
+    unsigned thresholds;        /* a bit for each lgc_threshold that it supports */
     lgc_usage peak;             /* guarded by the heap lock */
     lgc_usage after_collection; /* and this by the collector lock */
 };
@@ -19,6 +27,7 @@ struct pool {
 struct pools {
     struct pool entries[MOST_POOLS];
     unsigned count;
+    enum pool_layout layout;
     bool single;
     size_t most_nursery_bytes;
 };
@@ -29,7 +38,7 @@ INTERNAL struct pools pools;
     for (struct pool * (pool) = pools.entries; (pool) < pools.entries + pools.count; (pool)++)
 
 /* Once the large-object area has been switched on or off. */
-void pools_init(bool has_nursery, bool single);
+void pools_init(enum pool_layout layout, bool single);
 
 struct heap_parts pools_measure_parts(void);
 lgc_usage pools_usage(const struct heap_parts *measured, unsigned parts);
@@ -45,7 +54,8 @@ static inline void pools_note_peaks_quickly(void)
         pools_note_peaks();
 }
 
+/* Whether local cycles manage it. */
 static inline bool pool_is_scavenged(const struct pool *pool)
 {
-    return !(pool->parts & PARTS_TENURED);
+    return pools.layout == POOLS_REGIONS || !(pool->parts & PARTS_TENURED);
 }

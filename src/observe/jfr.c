@@ -1,5 +1,5 @@
 /* The JFR file. Events gather in memory during a cycle and are written at its end, and at once outside one.
- */
+ * Those of a concurrent cycle are also written between its pauses. */
 #include "formats/jfr_events.h"
 #include "observe/output.h"
 #include "os/clock.h"
@@ -12,7 +12,6 @@
 struct jfr_output {
     struct output output;
     struct jfr_writer writer;
-    uint64_t thread; /* the key of the one that runs the cycle */
     uint64_t threads_due_ns;
     size_t described_max_bytes;
     struct os_stack frames;
@@ -84,17 +83,18 @@ static void add_threads(struct jfr_output *jfr, uint64_t now_ns, bool is_last)
 static void end_cycle(struct jfr_output *jfr, const struct cycle_record *cycle)
 {
     struct jfr_writer *writer = &jfr->writer;
+    uint64_t thread = own_thread(jfr);
     if (jfr->described_max_bytes != sizing_max_bytes())
-        add_description(jfr, cycle->start_ns);
+        add_description(jfr, cycle->is_concurrent ? cycle->end_ns : cycle->start_ns);
     if (cycle->is_requested)
-        JFR_EVENT(writer, JFR_SYSTEM_GC, cycle->start_ns, cycle->end_ns - cycle->start_ns, jfr->thread,
+        JFR_EVENT(writer, JFR_SYSTEM_GC, cycle->start_ns, cycle->end_ns - cycle->start_ns, thread,
                   own_stack(jfr), false);
     if (cycle->request_bytes)
-        JFR_EVENT(writer, JFR_ALLOCATION_REQUIRING_GC, cycle->start_ns, jfr->thread, own_stack(jfr),
-                  cycle->id, cycle->request_bytes);
+        JFR_EVENT(writer, JFR_ALLOCATION_REQUIRING_GC, cycle->start_ns, thread, own_stack(jfr), cycle->id,
+                  cycle->request_bytes);
     if (cycle->end_ns >= jfr->threads_due_ns)
         add_threads(jfr, cycle->end_ns, false);
-    jfr_add_cycle(writer, &jfr->output.description, cycle, jfr->thread);
+    jfr_add_cycle(writer, &jfr->output.description, cycle, thread);
 }
 
 static void add_crossing(struct jfr_output *jfr, const struct event *event)
@@ -108,20 +108,43 @@ static void add_crossing(struct jfr_output *jfr, const struct event *event)
         crossing->used_bytes);
 }
 
+static const char *pause_name(const struct jfr_output *jfr, const struct cycle_record *cycle)
+{
+    static const char names[][sizeof "Increment Pause"] = {[PAUSE_WHOLE] = "GC Pause",
+                                                           [PAUSE_INITIAL] = "Initial Pause",
+                                                           [PAUSE_INCREMENT] = "Increment Pause",
+                                                           [PAUSE_FINAL] = "Final Pause",
+                                                           [PAUSE_CLOSING] = "Closing Pause"};
+    if (cycle->halt.reason)
+        return "Completion Pause";
+    return cycle->is_concurrent && jfr->output.description.config.quantum.number ? "Quantum"
+                                                                                 : names[cycle->pause_kind];
+}
+
+static bool is_concurrent(enum phase phase)
+{
+    return phase == PHASE_RECLAIM || phase == PHASE_CONCURRENT_MARK || phase == PHASE_CONCURRENT_SWEEP;
+}
+
 /* False if the file has no place for it. */
 static bool add_event(struct jfr_output *jfr, const struct event *event)
 {
     struct jfr_writer *writer = &jfr->writer;
     switch (event->type) {
     case EVENT_CYCLE_START:
-        jfr->thread = own_thread(jfr);
+    case EVENT_PAUSE_START:
+        /* A thread that is new to the chunk is asked for its name now, before the world stops. */
+        own_thread(jfr);
         return true;
     case EVENT_PHASE_END:
-        jfr_add_span(writer, event->phase == PHASE_RECLAIM ? JFR_CONCURRENT : JFR_PAUSE_LEVEL_1, event,
-                     jfr->thread, phase_name(event->phase));
+        jfr_add_span(writer, is_concurrent(event->phase) ? JFR_CONCURRENT : JFR_PAUSE_LEVEL_1, event,
+                     own_thread(jfr), phase_name(event->phase));
         return true;
     case EVENT_PAUSE_END:
-        jfr_add_span(writer, JFR_PAUSE, event, jfr->thread, "GC Pause");
+        jfr_add_span(writer, JFR_PAUSE, event, own_thread(jfr), pause_name(jfr, event->cycle));
+        return true;
+    case EVENT_CYCLE_HALTED:
+        jfr_add_halt(writer, event);
         return true;
     case EVENT_CYCLE_END:
         end_cycle(jfr, event->cycle);
@@ -167,7 +190,7 @@ static bool add_event(struct jfr_output *jfr, const struct event *event)
 static void notify(struct output *output, const struct event *event)
 {
     struct jfr_output *jfr = (struct jfr_output *)output;
-    if (add_event(jfr, event) && !output->is_in_cycle)
+    if (add_event(jfr, event) && !output->holds_back)
         flush(jfr, event->time_ns);
 }
 

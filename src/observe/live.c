@@ -99,6 +99,7 @@ static void count_pause(struct live_collector *shown, uint64_t pause_ns)
     unsigned bucket = 0;
     while (pause_ns > live_bucket_end_ns(bucket))
         bucket++;
+    live_figures.last_pause_ns = pause_ns;
     shown->pauses[bucket]++;
     shown->total_pause_ns += pause_ns;
     shown->longest_pause_ns = max_size(shown->longest_pause_ns, pause_ns);
@@ -119,7 +120,7 @@ static void count_cycle(const struct cycle_record *cycle)
                                               cycle->after.used_bytes,
                                               "",
                                               ""};
-    strncpy(figures->last_cycle.type, cycle_type_name(cycle->type), LIVE_NAME_BYTES - 1);
+    strncpy(figures->last_cycle.type, cycle_type_name(cycle->shown_type), LIVE_NAME_BYTES - 1);
     strncpy(figures->last_cycle.cause, cycle_cause_name(cycle->cause), LIVE_NAME_BYTES - 1);
 }
 

@@ -31,6 +31,38 @@ static struct {
 #define DECIMAL "%" PRIu64 ".%03" PRIu64
 #define IN_UNITS(ns, unit_ns) (ns) / (unit_ns), (ns) % (unit_ns) / ((unit_ns) / 1000)
 
+/* Spaces separate the fields of a line. */
+struct word {
+    char text[48];
+};
+
+static struct word as_word(const char *text)
+{
+    struct word word = {""};
+    for (size_t i = 0; text && text[i] && i < sizeof word.text - 1; i++)
+        word.text[i] = text[i] == ' ' ? '-' : text[i];
+    return word;
+}
+
+enum {
+    CONCURRENCY_BYTES = 256
+};
+
+static void describe_concurrency(char text[CONCURRENCY_BYTES], const struct cycle_record *cycle)
+{
+    char *end = text + CONCURRENCY_BYTES;
+    text += snprintf(text, CONCURRENCY_BYTES, " concurrent=yes pauses=%u longest=" DECIMAL "ms",
+                     cycle->pause_count, IN_UNITS(cycle->longest_pause_ns, NS_PER_MS));
+    if (!cycle->halt.reason)
+        return;
+    text += snprintf(text, (size_t)(end - text), " halted=%s halted-in=%s unfinished=%s",
+                     as_word(cycle->halt.reason).text, phase_name(cycle->halt.phase),
+                     cycle->halt.unfinished ? "" : "nothing");
+    FOR_EACH_UNFINISHED (work, cycle->halt.unfinished)
+        text += snprintf(text, (size_t)(end - text), "%s%s", text[-1] == '=' ? "" : ",",
+                         as_word(unfinished_work_name(work)).text);
+}
+
 int log_write_cycle(int descriptor, const struct cycle_record *cycle)
 {
     char phases[PHASE_COUNT * 32 + 96];
@@ -46,14 +78,18 @@ int log_write_cycle(int descriptor, const struct cycle_record *cycle)
     char objects[32] = "";
     if (cycle->type != CYCLE_SCAVENGE)
         (void)snprintf(objects, sizeof objects, " objects=%zu", cycle->live_objects);
+    char concurrency[CONCURRENCY_BYTES] = "";
+    if (cycle->is_concurrent)
+        describe_concurrency(concurrency, cycle);
     return os_print(descriptor,
                     "[lucidgc %d] id=%" PRIu64 " type=%s cause=%s start=" DECIMAL "s pause=" DECIMAL
-                    "ms%s used=%zuK->%zuK heap=%zuK->%zuK%s markers=%u%s\n",
-                    os_process_id(), cycle->id, cycle_type_name(cycle->type), cycle_cause_name(cycle->cause),
-                    IN_UNITS(cycle->start_ns, NS_PER_S), IN_UNITS(cycle->total_pause_ns, NS_PER_MS), phases,
-                    cycle->before.used_bytes / KIB, cycle->after.used_bytes / KIB,
-                    cycle->before.capacity_bytes / KIB, cycle->after.capacity_bytes / KIB, objects,
-                    cycle->markers, cycle->abandoned ? " abandoned=yes" : "");
+                    "ms%s used=%zuK->%zuK heap=%zuK->%zuK%s markers=%u%s%s\n",
+                    os_process_id(), cycle->id, as_word(cycle_type_name(cycle->shown_type)).text,
+                    cycle_cause_name(cycle->cause), IN_UNITS(cycle->start_ns, NS_PER_S),
+                    IN_UNITS(cycle->total_pause_ns, NS_PER_MS), phases, cycle->before.used_bytes / KIB,
+                    cycle->after.used_bytes / KIB, cycle->before.capacity_bytes / KIB,
+                    cycle->after.capacity_bytes / KIB, objects, cycle->markers, concurrency,
+                    cycle->abandoned ? " abandoned=yes" : "");
 }
 
 static int write_alert(int descriptor, const struct event *event)

@@ -14,7 +14,9 @@ struct output {
     const char *label; /* of the run, for the file's head */
     size_t limit_bytes;
     struct description description;
-    bool is_in_cycle;
+    bool is_in_whole_cycle; /* one that is not concurrent */
+    bool is_in_pause;
+    bool holds_back; /* the event that it is being told of must not be written yet */
     struct file_naming naming;
     char name[PATH_MAX]; /* absolute, and not expanded */
     struct os_file file;

@@ -1,6 +1,7 @@
 #include "observe/outputs.h"
 
 #include "observe/output.h"
+#include "os/clock.h"
 #include "os/memory.h"
 #include "os/output.h"
 #include "os/run.h"
@@ -10,6 +11,8 @@
 
 /* About the JDK's own default. Its newer half holds some 200,000 cycles. */
 #define DEFAULT_JFR_LIMIT_BYTES (256 * MIB)
+/* The increments of a concurrent cycle may be thousands a second, so they are written together. */
+#define INCREMENT_BATCH_NS (200 * NS_PER_MS)
 
 enum {
     /* Only a process ID that comes round again, or a program that replaces itself, gets past the second. */
@@ -29,6 +32,7 @@ static struct {
     bool may_introduce;
     volatile bool is_busy;
     pid_t process_id;
+    uint64_t increments_due_ns;
     struct os_run run;
     struct output *of[OUTPUT_COUNT];
     enum output_state states[OUTPUT_COUNT];
@@ -173,25 +177,52 @@ static void start_inherited(lgc_output which)
     introduce(which);
 }
 
+static bool is_time_to_write(const struct event *event)
+{
+    const struct cycle_record *cycle = event->cycle;
+    if (!cycle)
+        return event->type != EVENT_THREAD_STOPPED && event->type != EVENT_THREAD_RESUMED;
+    if (event->type != EVENT_PAUSE_END || !cycle->is_concurrent)
+        return event->type == EVENT_CYCLE_END;
+    /* The cycle's end follows at once. */
+    if (cycle->pause_kind >= PAUSE_FINAL && !cycle->is_sweeping)
+        return false;
+    if (cycle->pause_kind == PAUSE_INCREMENT && event->time_ns < outputs.increments_due_ns)
+        return false;
+    outputs.increments_due_ns = event->time_ns + INCREMENT_BATCH_NS;
+    return true;
+}
+
+static void tell(lgc_output which, const struct event *event, bool is_time)
+{
+    struct output *output = outputs.of[which];
+    if ((event->type == EVENT_CYCLE_START || event->type == EVENT_CYCLE_END) && !event->cycle->is_concurrent)
+        output->is_in_whole_cycle = event->type == EVENT_CYCLE_START;
+    else if (event->type == EVENT_PAUSE_START || event->type == EVENT_PAUSE_END)
+        output->is_in_pause = event->type == EVENT_PAUSE_START;
+    output->holds_back = !is_time || output->is_in_whole_cycle || output->is_in_pause;
+    outputs.is_busy = true;
+    format_of(which)->notify(output, event);
+    outputs.is_busy = false;
+}
+
 static void on_event(const struct event *event)
 {
     if (!outputs_has_any())
         return;
     bool is_start = event->type == EVENT_CYCLE_START;
-    if (is_start ||
-        (!event->cycle && event->type != EVENT_THREAD_STOPPED && event->type != EVENT_THREAD_RESUMED))
+    bool is_time = is_time_to_write(event);
+    /* The program may have forked since the start of a concurrent cycle. */
+    bool is_later_part = is_time && event->cycle && event->cycle->is_concurrent;
+    if (is_start || is_later_part || (is_time && !event->cycle))
         notice_fork();
     for (lgc_output which = 0; which < OUTPUT_COUNT; which++) {
         if (outputs.of[which] && outputs.states[which] == OUTPUT_INHERITED &&
-            (is_start || (event->type == EVENT_MARK && which == LGC_OUTPUT_JFR)))
+            (is_start || (is_later_part && event->type == EVENT_CYCLE_END) ||
+             (event->type == EVENT_MARK && which == LGC_OUTPUT_JFR)))
             start_inherited(which);
-        struct output *output = outputs.of[which];
-        if (!output || outputs.states[which] != OUTPUT_INTRODUCED)
-            continue;
-        output->is_in_cycle = is_start || (output->is_in_cycle && event->type != EVENT_CYCLE_END);
-        outputs.is_busy = true;
-        format_of(which)->notify(output, event);
-        outputs.is_busy = false;
+        if (outputs.of[which] && outputs.states[which] == OUTPUT_INTRODUCED)
+            tell(which, event, is_time);
     }
 }
 

@@ -112,7 +112,7 @@ static void notify(struct output *output, const struct event *event)
     if (event->type == EVENT_CYCLE_END && event->cycle->type == CYCLE_GLOBAL && !event->cycle->abandoned &&
         os_now_ns() >= pprof->due_ns) {
         rewrite_and_plan(pprof);
-    } else if (event->type == EVENT_OUT_OF_MEMORY && !output->is_in_cycle && !pprof->has_seen_exhaustion) {
+    } else if (event->type == EVENT_OUT_OF_MEMORY && !output->holds_back && !pprof->has_seen_exhaustion) {
         /* Most programs are about to abort. */
         pprof->has_seen_exhaustion = true;
         rewrite_and_plan(pprof);

@@ -46,6 +46,7 @@ static struct {
     uint32_t last_resort; /* the site of samples for which there is no room */
     bool is_calling_out;  /* to the program, whose allocations are then not sampled */
     bool is_in_pause;
+    bool has_reviewed; /* in this pause */
     bool has_seen_all; /* it began before the first allocation */
     size_t reporting_count;
     uint64_t global_cycle_id; /* the last that has shown which samples are alive */
@@ -262,7 +263,7 @@ static void follow(const struct mutator *self, void *object, size_t bytes, size_
     struct sample *sample = samples_add((struct sample){.object = object,
                                                         .bytes = bytes,
                                                         .weight_bytes = weight_bytes,
-.live_weight_bytes = weight_bytes,
+                                                        .live_weight_bytes = weight_bytes,
                                                         .heap_used_bytes = heap_summary().used_bytes,
                                                         .time_ns = now_ns,
                                                         .thread_serial = self->serial,
@@ -286,7 +287,10 @@ static void review_samples(const struct cycle_record *cycle)
 {
     bool is_global = cycle->type == CYCLE_GLOBAL;
     name_samples_before(samples.count);
-    for (size_t index = is_global ? 0 : samples.old_count; index < samples.count; index++) {
+    sites.has_reviewed = true;
+    /* A partial collection moves old objects too. */
+    for (size_t index = cycle->shown_type == CYCLE_SCAVENGE ? samples.old_count : 0; index < samples.count;
+         index++) {
         struct sample *sample = sample_at(index);
         if (!sample->object)
             continue;
@@ -305,7 +309,9 @@ static void review_samples(const struct cycle_record *cycle)
 static void after_pause(const struct event *event)
 {
     const struct cycle_record *cycle = event->cycle;
-    if (cycle->abandoned)
+    bool is_due = !cycle->abandoned && (sites.has_reviewed || !cycle->is_concurrent);
+    sites.has_reviewed = false;
+    if (!is_due)
         return;
     report_samples_before(samples.count, cycle);
     if (sites.has_seen_all)

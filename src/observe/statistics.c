@@ -4,7 +4,7 @@
 #include "observe/fragmentation.h"
 #include "os/clock.h"
 #include "os/output.h"
-#include "policy/collector.h"
+#include "policy/overlap.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static struct {
     const struct options *options;
     void (*review_paths)(void);
     bool has_round; /* that is still to be reported, though it may have stopped counting */
-    bool is_due;    /* in this cycle */
+    bool is_due[2]; /* in the global cycle under way, and in the local one */
     uint64_t next_round_ns;
     uint64_t spent_ns;
     struct workspace *work; /* made on first use, and kept */
@@ -120,10 +120,12 @@ static void end_tenured_round(const struct cycle_record *cycle, enum statistics_
     }
 }
 
-/* False if there is no memory for it. */
+/* False if there is no memory for it, or the heap is only partly swept. */
 static bool list_free_entries(void)
 {
     struct workspace *work = statistics.work;
+    if (overlap.cycle && overlap.cycle->record.is_sweeping)
+        return false;
     heap_lock();
     free_entries_list(&work->list);
     work->parts = pools_measure_parts();
@@ -172,7 +174,8 @@ static void report_free_memory(const struct cycle_record *cycle, enum statistics
     struct reports *reports = moment == AT_COLLECTION_END ? &statistics.work->last : &statistics.work->now;
     uint64_t id = cycle ? cycle->id : 0;
     reports->fragmentation.cycle_id = 0;
-    if (!list_free_entries())
+    /* It takes time in proportion to the heap, so a pause that is meant to be short has it only on demand. */
+    if ((cycle && cycle->is_concurrent && statistics.level != STATISTICS_COMPLETE) || !list_free_entries())
         return;
     FOR_EACH_TENURED_AREA (area) {
         describe_free_memory(area, id, &reports->free_memory[area]);
@@ -239,9 +242,14 @@ void statistics_review(void)
         count_allocation(false);
 }
 
-static void pace_occasional_rounds(uint64_t now_ns)
+static bool *is_due_in(const struct cycle_record *cycle)
 {
-    if (statistics.is_due) {
+    return &statistics.is_due[cycle->type == CYCLE_SCAVENGE];
+}
+
+static void pace_occasional_rounds(const struct cycle_record *cycle, uint64_t now_ns)
+{
+    if (*is_due_in(cycle)) {
         statistics.has_round = false;
         statistics.next_round_ns =
             now_ns + max_size(LEAST_INTERVAL_NS, statistics.spent_ns * INTERVAL_PER_COST);
@@ -253,7 +261,7 @@ static void pace_occasional_rounds(uint64_t now_ns)
 
 static void report_if_due(const struct event *event)
 {
-    if (!statistics.is_due)
+    if (!*is_due_in(event->cycle))
         return;
     report(event);
     statistics.spent_ns += events_now_ns() - event->time_ns;
@@ -263,9 +271,10 @@ static void on_event(const struct event *event)
 {
     switch (event->type) {
     case EVENT_MEASURED_BEFORE:
-        statistics.is_due = statistics.has_round &&
-                            (statistics.level == STATISTICS_COMPLETE || event->cycle->type != CYCLE_SCAVENGE);
-        statistics.spent_ns = 0;
+        *is_due_in(event->cycle) = statistics.has_round && (statistics.level == STATISTICS_COMPLETE ||
+                                                            event->cycle->type != CYCLE_SCAVENGE);
+        if (event->cycle->type != CYCLE_SCAVENGE)
+            statistics.spent_ns = 0;
         report_if_due(event);
         break;
     case EVENT_COMPACTION_START:
@@ -278,8 +287,8 @@ static void on_event(const struct event *event)
         break;
     case EVENT_CYCLE_END:
         if (statistics.level == STATISTICS_OCCASIONAL)
-            pace_occasional_rounds(event->time_ns);
-        statistics.is_due = false;
+            pace_occasional_rounds(event->cycle, event->time_ns);
+        *is_due_in(event->cycle) = false;
         break;
     default:
         break;
@@ -301,7 +310,7 @@ void statistics_init(const struct options *options, void (*review_paths)(void))
 static void forget_all(void)
 {
     count_allocation(false);
-    statistics.has_round = false;
+    statistics.has_round = statistics.is_due[false] = false;
     memset(&statistics.work->profile, 0, sizeof statistics.work->profile);
     memset(&statistics.work->last, 0, sizeof statistics.work->last);
 }

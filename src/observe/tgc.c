@@ -7,6 +7,7 @@ struct tgc {
     struct output output;
     struct bytes text;
     bool has_final_title;
+    uint64_t titled_id; /* the cycle that the last title is of */
 };
 
 static int open_tgc(struct output *output)
@@ -27,8 +28,19 @@ static void introduce(struct output *output)
     output_write_text(&output->file, &tgc->text);
 }
 
+/* Local cycles come between the parts of a concurrent one. */
+static void return_to(struct tgc *tgc, const struct cycle_record *cycle)
+{
+    if (tgc->titled_id != cycle->id || tgc->has_final_title)
+        tgc_text_continue_cycle(&tgc->text, cycle);
+    tgc->titled_id = cycle->id;
+    tgc->has_final_title = false;
+}
+
 static void add_statistics(struct tgc *tgc, const struct event *event)
 {
+    if (event->cycle)
+        return_to(tgc, event->cycle);
     if (!event->cycle && !tgc->has_final_title)
         bytes_print(&tgc->text, "\n=== Since the last cycle\n");
     tgc->has_final_title = !event->cycle;
@@ -38,16 +50,28 @@ static void add_statistics(struct tgc *tgc, const struct event *event)
 static void notify(struct output *output, const struct event *event)
 {
     struct tgc *tgc = (struct tgc *)output;
-    if (event->type == EVENT_CYCLE_START)
+    switch (event->type) {
+    case EVENT_CYCLE_START:
         tgc_text_begin_cycle(&tgc->text, event->cycle);
-    else if (event->type == EVENT_CYCLE_END)
+        tgc->titled_id = event->cycle->id;
+        tgc->has_final_title = false;
+        break;
+    case EVENT_CYCLE_HALTED:
+        return_to(tgc, event->cycle);
+        tgc_text_add_halt(&tgc->text, &event->cycle->halt);
+        break;
+    case EVENT_CYCLE_END:
         tgc_text_end_cycle(&tgc->text, event->cycle);
-    else if (event->type == EVENT_ALLOCATION_PROFILE || event->type == EVENT_FREE_MEMORY ||
-             event->type == EVENT_FRAGMENTATION)
+        break;
+    case EVENT_ALLOCATION_PROFILE:
+    case EVENT_FREE_MEMORY:
+    case EVENT_FRAGMENTATION:
         add_statistics(tgc, event);
-    else
-        return;
-    if (!output->is_in_cycle)
+        break;
+    default:
+        break;
+    }
+    if (!output->holds_back)
         output_write_text(&output->file, &tgc->text);
 }
 

@@ -1,6 +1,9 @@
 #include "options/refusal.h"
 #include "options/size.h"
 
+/* Of which the option utilization is a share. */
+#define UTILIZATION_WINDOW_US UINT64_C(60000)
+
 static bool check_order(const char *lower_key, size_t lower_bytes, const char *upper_key, size_t upper_bytes,
                         struct options_error *error)
 {
@@ -42,6 +45,35 @@ static bool check_nursery(const struct options *options, struct options_error *e
            check_below_max_heap(options, min_key, min_bytes, error);
 }
 
+static bool check_concurrency(const struct options *options, struct options_error *error)
+{
+    enum policy_choice policy = options->policy;
+    if (options->concurrent_mark == SWITCH_OFF && policy >= POLICY_OPTAVGPAUSE)
+        return refuse(error, "concurrent-mark can be off only under policy gencon; leave it out, or choose "
+                             "gencon or optthruput");
+    if (options->concurrent_mark == SWITCH_ON && (policy == POLICY_OPTTHRUPUT || policy == POLICY_NOGC))
+        return refuse(error, "this policy never marks concurrently; leave concurrent-mark out, or choose "
+                             "optavgpause or gencon");
+    return true;
+}
+
+static bool check_quantum(const struct options *options, struct options_error *error)
+{
+    if (options->policy != POLICY_METRONOME)
+        return true;
+    if (options->pause_target_ns && options->quantum_ns > options->pause_target_ns)
+        return refuse(error, "quantum is above pause-target; lower the first, or leave one of them out");
+    uint64_t share_us = UTILIZATION_WINDOW_US / 100 * (100 - options->utilization);
+    if (options->utilization && (options->quantum_ns ?: options->pause_target_ns) > share_us * 1000)
+        return refuse(
+            error,
+            "utilization %u leaves the collector %lu.%lu ms of every 60, which is less than the %s; "
+            "lower one of them",
+            options->utilization, share_us / 1000, share_us % 1000 / 100,
+            options->quantum_ns ? "quantum" : "pause-target");
+    return true;
+}
+
 bool options_check(const struct options *options, struct options_error *error)
 {
     if (options->policy == POLICY_NOGC && options->collect_every_bytes)
@@ -49,5 +81,6 @@ bool options_check(const struct options *options, struct options_error *error)
     if (options->max_tenure && options->initial_tenure > options->max_tenure)
         return refuse(error, "initial-tenure %u is above max-tenure %u; lower the first or raise the second",
                       options->initial_tenure, options->max_tenure);
-    return check_heap(options, error) && check_nursery(options, error);
+    return check_heap(options, error) && check_nursery(options, error) && check_concurrency(options, error) &&
+           check_quantum(options, error);
 }

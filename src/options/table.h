@@ -27,6 +27,7 @@ struct option_declaration {
     bool is_for_precise_objects;
     bool is_for_recording;
     bool needs_regular_file;
+    bool counts_milliseconds; /* if a duration has no unit; others count seconds */
     char help[58];
 };
 
@@ -35,7 +36,7 @@ struct option_declaration {
 struct choice_declaration {
     unsigned offset;
     char name[12];
-    unsigned value; /* 0 for an OpenJ9 policy that this build lacks */
+    unsigned value;
 };
 
 struct spelling_declaration {

@@ -8,9 +8,9 @@ static bool advise_choices(const struct option_declaration *option, struct optio
 {
     const char *lead = "; try ";
     for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++) {
-        if (choice->offset != option->offset || !choice->value)
+        if (choice->offset != option->offset)
             continue;
-        bool is_last = choice[1].offset != option->offset || !choice[1].value;
+        bool is_last = choice[1].offset != option->offset;
         refuse_further(error, "%s%s", is_last ? " or " : lead, choice->name);
         lead = ", ";
     }
@@ -35,7 +35,8 @@ static bool advise(const struct option_declaration *option, struct options_error
     case OPTION_SIZE:
         return advise_size(option, error);
     case OPTION_DURATION:
-        return refuse_further(error, "; try 500ms, 30s or 5m");
+        return refuse_further(error, option->counts_milliseconds ? "; try 0.5ms, 3ms or 200ms"
+                                                                 : "; try 500ms, 30s or 5m");
     case OPTION_COUNT:
         return refuse_further(error, "; try a whole number from %u to %u", option->minimum, option->maximum);
     case OPTION_SWITCH:
@@ -55,8 +56,6 @@ static const char *read_choice(const struct option_declaration *option, struct t
     for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++) {
         if (choice->offset != option->offset || !text_is_name(value, choice->name))
             continue;
-        if (!choice->value)
-            return "is not available";
         *field = choice->value;
         return NULL;
     }
@@ -87,7 +86,7 @@ static const char *read_size(const struct option_declaration *option, struct tex
 static const char *read_duration(const struct option_declaration *option, struct text value, uint64_t *field)
 {
     uint64_t duration_ns = 0;
-    if (!duration_read(value, &duration_ns))
+    if (!duration_read_in(option->counts_milliseconds ? "ms" : "s", value, &duration_ns))
         return "is not a length of time";
     if (duration_ns < option->minimum)
         return "is too short";

@@ -21,6 +21,7 @@ void ledger_open(struct cycle_record *cycle)
     heap_lock();
     measure_before(cycle);
     heap_unlock();
+    cycle->before_ns = cycle->start_ns;
     cycle->after = cycle->before;
     cycle->parts_after = cycle->parts_before;
     cycle->tenure_threshold = collector.tenure_threshold;
@@ -44,6 +45,10 @@ void ledger_note_stop(struct cycle_record *cycle)
 void ledger_note_collecting(struct cycle_record *cycle)
 {
     measure_before(cycle);
+    if (cycle->is_concurrent) {
+        cycle->before_ns = cycle->last_pause_start_ns;
+        cycle->is_sweeping = true;
+    }
     events_emit((struct event){.type = EVENT_MEASURED_BEFORE, .cycle = cycle});
 }
 
@@ -60,6 +65,7 @@ void ledger_note_collected(struct cycle_record *cycle)
 {
     cycle->parts_after = pools_measure_parts();
     cycle->after = heap_summary();
+    cycle->is_sweeping = false;
     note_pools_collected(cycle);
     events_emit((struct event){.type = EVENT_MEASURED_AFTER, .cycle = cycle});
 }

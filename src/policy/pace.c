@@ -32,20 +32,31 @@ static void review_stretch(uint64_t program_ns, uint64_t collection_ns)
         stretch = max_size(stretch - stretch / 4, LEAST_STRETCH);
 }
 
+/* What a concurrent cycle takes from the program is its pauses and its share of the work. */
+static uint64_t cost_ns(const struct cycle_record *cycle)
+{
+    return cycle->is_concurrent ? max_size(cycle->total_pause_ns, cycle->main_cpu_ns)
+                                : cycle->end_ns - cycle->start_ns;
+}
+
 void pace_note_cycle(const struct cycle_record *cycle)
 {
-    since_global.collection_ns += cycle->end_ns - cycle->start_ns;
-    since_review.collection_ns += cycle->end_ns - cycle->start_ns;
+    since_global.collection_ns += cost_ns(cycle);
+    since_review.collection_ns += cost_ns(cycle);
+    /* Its cost is spread over many of the scavenges' windows. */
+    if (cycle->is_concurrent)
+        since_review = since_global;
     if (cycle->type == CYCLE_GLOBAL) {
+        uint64_t elapsed_ns = max_size(cycle->end_ns - since_global.start_ns, 1);
         pace.collection_percent =
-            (unsigned)(since_global.collection_ns * 100 / max_size(cycle->end_ns - since_global.start_ns, 1));
+            (unsigned)(min_size(since_global.collection_ns, elapsed_ns) * 100 / elapsed_ns);
         since_global = (struct window){cycle->end_ns, 0};
     }
     uint64_t window_ns = cycle->end_ns - since_review.start_ns;
     if (cycle->type != CYCLE_GLOBAL && window_ns < SHORTEST_WINDOW_NS)
         return;
     if (pace.wanted_ratio)
-        review_stretch(window_ns - since_review.collection_ns, since_review.collection_ns);
+        review_stretch(excess(window_ns, since_review.collection_ns), since_review.collection_ns);
     since_review = (struct window){cycle->end_ns, 0};
 }
 

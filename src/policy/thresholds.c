@@ -13,9 +13,8 @@ static struct threshold thresholds[MOST_POOLS][LGC_THRESHOLD_COLLECTION + 1];
 
 lgc_threshold_state thresholds_state(unsigned pool, lgc_threshold which)
 {
-    unsigned supporting_parts = PARTS_TENURED | (which == LGC_THRESHOLD_COLLECTION ? PARTS_EDEN : 0);
     const struct threshold *threshold = &thresholds[pool][which];
-    return (lgc_threshold_state){(pools.entries[pool].parts & supporting_parts) != 0, threshold->bytes,
+    return (lgc_threshold_state){pools.entries[pool].thresholds >> which & 1, threshold->bytes,
                                  threshold->crossings};
 }
 

@@ -328,8 +328,9 @@ BEHAVIOUR(unknown_names_are_refused_with_the_choices)
     assert_refused("-Xss1m", "\"-Xss1m\" is unknown");
     assert_refused("verifying", "is unknown");
     assert_refused("=", "is unknown");
-    assert_refused("policy=fast", "policy \"fast\" is unknown; try gencon, optthruput or nogc");
-    assert_refused("-Xgcpolicy:balanced", "policy \"balanced\" is not available; try gencon, ");
+    assert_refused(
+        "policy=fast",
+        "policy \"fast\" is unknown; try gencon, optthruput, nogc, optavgpause, balanced or metronome");
     assert_refused("continuations=always", "\"always\" is unknown; try created, started or never");
 }
 

@@ -89,6 +89,7 @@ struct json_object *figures_as_json(const struct live_figures *figures, pid_t pr
     json_set(object, "cycles", json_unsigned(totals.cycles));
     json_set(object, "total_pause_ns", json_unsigned(totals.pause_ns));
     json_set(object, "longest_pause_ns", json_unsigned(totals.longest_pause_ns));
+    json_set(object, "last_pause_ns", json_unsigned(figures->last_pause_ns));
     json_set(object, "last_cycle", cycle_as_json(&figures->last_cycle));
     struct json_object *pools = json_set(object, "pools", json_new_array());
     for (size_t index = 0; index < figures->pool_count; index++)

@@ -184,6 +184,8 @@ static void make_safe(struct live_figures *figures)
         figures->pool_count = LIVE_POOLS;
     if (figures->collector_count > LIVE_COLLECTORS)
         figures->collector_count = LIVE_COLLECTORS;
+    if (!figures->last_pause_ns)
+        figures->last_pause_ns = figures->last_cycle.total_pause_ns;
     printable_name(figures->version, LIVE_NAME_BYTES);
     printable_name(figures->door, LIVE_NAME_BYTES);
     printable_name(figures->policy, LIVE_NAME_BYTES);

@@ -69,8 +69,8 @@ void stat_table_print_row(struct stat_table *table, const struct live_figures *f
         add_pool(&lines, &figures->pools[pool]);
     for (size_t collector = 0; collector < figures->collector_count; collector++)
         add_collector(&lines, &figures->collectors[collector]);
-    bool has_paused = figures->last_cycle.id != 0;
-    add_pause(&lines, "last-pause", has_paused, figures->last_cycle.total_pause_ns);
+    bool has_paused = figures->last_cycle.id || figures->last_pause_ns;
+    add_pause(&lines, "last-pause", has_paused, figures->last_pause_ns);
     add_pause(&lines, "longest-pause", has_paused, figures_totals(figures).longest_pause_ns);
 
     if (!table->header || strcmp(table->header, lines.header) != 0)

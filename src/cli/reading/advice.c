@@ -1,6 +1,7 @@
 #include "cli/reading/advice.h"
 
 #include "cli/command.h"
+#include "cli/reading/names.h"
 #include "cli/reading/quantities.h"
 
 #include <inttypes.h>
@@ -87,6 +88,17 @@ static char *last_resort(const struct figures *figures)
     return formatted("%" PRIu64 " cycles were a last resort, after an ordinary one had freed too little; "
                      "raise %s, or keep less alive",
                      count, maximum_flag(figures->forced_full_count ? RUNTIME_JVM : RUNTIME_LUCIDGC));
+}
+
+static char *halted_cycles(const struct figures *figures)
+{
+    if (figures->outrun_count < SEVERAL)
+        return NULL;
+    return formatted(
+        "%" PRIu64 " concurrent cycles were finished in a pause, because the heap filled up first; "
+        "raise max-heap, or %s",
+        figures->outrun_count,
+        name_is(figures->last_run.policy, "metronome") ? "lower utilization" : "concurrent-threads");
 }
 
 static char *allocation_stalls(const struct figures *figures)
@@ -176,6 +188,7 @@ void advice_for(const struct figures *figures,
         {"heap-at-maximum", heap_at_maximum},
         {"live-size-growing", live_size_growing},
         {"last-resort", last_resort},
+        {"halted-cycles", halted_cycles},
         {"allocation-stalls", allocation_stalls},
         {"explicit-collections", explicit_collections},
         {"percolation", percolation},

@@ -41,7 +41,10 @@ void allocation_add(struct allocation *allocation, const struct recorded_cycle *
         /* A recording that has lost its beginning counts from the first cycle that it has. */
         if (!allocation->has_latest && cycle->id == 1)
             advance(allocation, (struct point){0, 0});
-        advance(allocation, (struct point){cycle->end_ns, cycle->allocated_bytes});
+        /* A concurrent cycle has counted when it measured the heap, long before its end. */
+        bool is_earlier = cycle->is_concurrent && cycle->before.time_ns != JFR_ABSENT;
+        advance(allocation,
+                (struct point){is_earlier ? cycle->before.time_ns : cycle->end_ns, cycle->allocated_bytes});
     } else if (cycle->before.used_bytes != JFR_ABSENT && cycle->after.used_bytes != JFR_ABSENT) {
         allocation->is_estimate = true;
         catch_up(allocation, cycle->before.time_ns);

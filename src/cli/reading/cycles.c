@@ -197,6 +197,7 @@ static void on_details(void *context, const struct jfr_event *event)
     cycle->promoted_bytes = event_amount(event->fields, "promoted");
     cycle->compacted_bytes = event_amount(event->fields, "compacted");
     cycle->threads = event_amount(event->fields, "threads");
+    cycle->is_concurrent = event_amount(event->fields, "concurrent") > 0;
     cycle->is_abandoned = event_amount(event->fields, "abandoned") > 0;
     cycle->is_out_of_room = event_amount(event->fields, "outOfRoom") > 0;
 }

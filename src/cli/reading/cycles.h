@@ -21,7 +21,8 @@ struct recorded_cycle {
     int64_t allocated_bytes; /* since the collector's start */
     int64_t live_objects, copied_bytes, promoted_bytes, compacted_bytes, threads;
     int64_t user_cpu_ns, system_cpu_ns;
-    bool is_young; /* it collected the young generation alone */
+    bool is_young;      /* it collected the young generation alone */
+    bool is_concurrent; /* known only of lucidgc's */
     bool is_abandoned;
     bool is_out_of_room;
 };

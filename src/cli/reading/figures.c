@@ -148,6 +148,12 @@ static void on_out_of_memory(void *context, const struct jfr_event *event)
     figures->largest_refused_bytes = larger(figures->largest_refused_bytes, bytes < 0 ? INT64_MAX : bytes);
 }
 
+static void on_halt(void *context, const struct jfr_event *event)
+{
+    ((struct figures_gatherer *)context)->figures->outrun_count +=
+        name_is(name_of(jfr_field(event->fields, "reason")), "heap full");
+}
+
 static void on_fragmentation(void *context, const struct jfr_event *event)
 {
     struct figures *figures = ((struct figures_gatherer *)context)->figures;
@@ -185,6 +191,7 @@ struct figures_gatherer *figures_listen(struct recording *recording)
         {"jdk.GCPhasePause", on_pause},
         {"jdk.GCPhasePauseLevel1", on_phase},
         {"jdk.GCPhaseConcurrent", on_concurrent_phase},
+        {"lucidgc.CycleHalted", on_halt},
         {"lucidgc.OutOfMemory", on_out_of_memory},
         {"lucidgc.FragmentationEstimate", on_fragmentation},
         {0},

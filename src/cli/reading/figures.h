@@ -23,6 +23,7 @@ struct figures {
 
     uint64_t cycle_count;
     uint64_t forced_full_count; /* G1's fallback */
+    uint64_t outrun_count;      /* concurrent cycles that allocation has halted */
     struct tally collectors, causes;
     struct distribution pauses;
     struct tally phases, concurrent_phases;

@@ -161,6 +161,15 @@ static void on_threshold(void *tracer, const struct jfr_event *event)
     finish_on_heap_track(tracer, event);
 }
 
+static void on_halt(void *tracer, const struct jfr_event *event)
+{
+    begin(tracer, "heap", "cycle halted");
+    put_number(tracer, "gc_id", event->fields, "gcId");
+    put_text(tracer, event, "reason");
+    put_text(tracer, event, "phase");
+    finish_on_heap_track(tracer, event);
+}
+
 static void on_out_of_memory(void *tracer, const struct jfr_event *event)
 {
     begin(tracer, "heap", "out of memory");
@@ -218,6 +227,7 @@ void convert_to_trace(struct recording *recording, FILE *out)
         {"lucidgc.Pool", on_pool},
         {"lucidgc.HeapResize", on_resize},
         {"lucidgc.ThresholdCrossed", on_threshold},
+        {"lucidgc.CycleHalted", on_halt},
         {"lucidgc.OutOfMemory", on_out_of_memory},
         {"lucidgc.Mark", on_mark},
         {0},

@@ -29,11 +29,23 @@ static void on_heap(void *context, const struct jfr_event *event)
     extremes_add(&history->total, (struct extreme){event->start_ns, total_bytes, NULL});
 }
 
+/* A pause that is all of its cycle is shown with the cycle's cause, and any other by its own name. */
 static void on_cycle(void *context, const struct jfr_event *event)
 {
-    extremes_add(&of_this_run(context)->pauses,
-                 (struct extreme){event->start_ns, event_amount(event->fields, "longestPause"),
-                                  name_of(jfr_field(event->fields, "cause"))});
+    struct heap_history *history = of_this_run(context);
+    int64_t longest_ns = event_amount(event->fields, "longestPause");
+    if (history->run->runtime != RUNTIME_LUCIDGC || longest_ns == event_amount(event->fields, "sumOfPauses"))
+        extremes_add(&history->pauses, (struct extreme){event->start_ns, longest_ns,
+                                                        name_of(jfr_field(event->fields, "cause"))});
+}
+
+static void on_pause(void *context, const struct jfr_event *event)
+{
+    struct heap_history *history = of_this_run(context);
+    const char *name = name_of(jfr_field(event->fields, "name"));
+    if (history->run->runtime == RUNTIME_LUCIDGC && !name_is(name, "GC Pause"))
+        extremes_add(&history->pauses,
+                     (struct extreme){event->start_ns, event->end_ns - event->start_ns, name});
 }
 
 static void on_run_end(void *context)
@@ -46,6 +58,7 @@ struct heap_history *heap_history_listen(struct recording *recording)
     static const struct event_handler handlers[] = {
         {"jdk.GCHeapSummary", on_heap},
         {"jdk.GarbageCollection", on_cycle},
+        {"jdk.GCPhasePause", on_pause},
         {0},
     };
     struct heap_history *history = allocated(1, sizeof *history);
