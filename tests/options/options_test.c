@@ -107,6 +107,11 @@ static const struct {
     {"allocation-statistics=off", {.allocation_statistics = SWITCH_OFF}},
     {"fragmentation-estimate=local", {.fragmentation_estimate = ESTIMATE_LOCAL}},
     {"control=Thread", {.control = CONTROL_THREAD}},
+    {"concurrent-threads=3", {.concurrent_threads = 3}},
+    {"concurrent-mark=off", {.concurrent_mark = SWITCH_OFF}},
+    {"pause-target=20ms", {.pause_target_ns = 20000000}},
+    {"quantum=0.5ms", {.quantum_ns = 500000}},
+    {"utilization=80", {.utilization = 80}},
     {"census", {.census = true}},
     {"census-interval=1.5 min", {.census_interval_ns = 90000000000}},
     {"census-interval=250MS", {.census_interval_ns = 250000000}},
@@ -388,6 +393,32 @@ BEHAVIOUR(the_recorder_has_its_openj9_spellings)
     assert_refused("jfr-max-size=10", "try a size of 256k or more");
 }
 
+BEHAVIOUR(pauses_are_read_as_people_type_them)
+{
+    static const char *const texts[] = {"quantum=0.5",         "quantum=.5 ms",    "quantum=500us",
+                                        "quantum 500 \u00B5s", "quantum=500000ns", "quantum=0.0005s"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        assert_means(texts[i], &(struct options){.quantum_ns = 500000});
+    assert_means("-XX:MaxGCPauseMillis=200", &(struct options){.pause_target_ns = 200000000});
+    assert_means("-Xgc:targetPauseTime=3,targetUtilization=80",
+                 &(struct options){.pause_target_ns = 3000000, .utilization = 80});
+    assert_means("-Xconcurrentbackground2 -Xgc:noConcurrentMark",
+                 &(struct options){.concurrent_threads = 2, .concurrent_mark = SWITCH_OFF});
+    assert_means("census-interval=2", &(struct options){.census_interval_ns = 2000000000});
+    assert_refused("quantum=499us", "is too short; try 0.5ms");
+    assert_refused("pause-target=20k", "is not a length of time");
+}
+
+BEHAVIOUR(wishes_that_the_policy_contradicts_are_refused)
+{
+    assert_refused("policy=optavgpause -Xgc:noConcurrentMark", "can be off only under policy gencon");
+    assert_refused("policy=optthruput,concurrent-mark", "never marks concurrently");
+    assert_refused("policy=metronome,quantum=3,pause-target=2", "quantum is above pause-target");
+    assert_refused("policy=metronome,quantum=6.1,utilization=90", "leaves the collector 6.0 ms of every 60");
+    parsed("policy=metronome,quantum=6,pause-target=6,utilization=90");
+    parsed("policy=optthruput,concurrent-mark=off,quantum=3,pause-target=2");
+}
+
 static void assert_expands(const char *name, struct file_naming naming, const char *expected)
 {
     char path[PATH_MAX];
@@ -444,6 +475,8 @@ int main(void)
         cmocka_unit_test(the_longest_refusal_is_not_cut_short),
         cmocka_unit_test(contradictions_are_refused),
         cmocka_unit_test(the_recorder_has_its_openj9_spellings),
+        cmocka_unit_test(pauses_are_read_as_people_type_them),
+        cmocka_unit_test(wishes_that_the_policy_contradicts_are_refused),
         cmocka_unit_test(a_file_name_gets_the_process_and_the_sequence),
         cmocka_unit_test(a_folder_is_never_expanded_and_a_long_name_is_refused),
     };

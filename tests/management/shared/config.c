@@ -46,6 +46,9 @@ static const struct {
     MEMBER(unload_after),
     MEMBER(excessive_ratio),
     MEMBER(checkpoint_threads),
+    MEMBER(concurrent_mark),
+    MEMBER(quantum),
+    MEMBER(utilization),
 };
 
 #define ALL_CHOSEN                                                                                           \
