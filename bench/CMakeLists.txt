@@ -15,23 +15,26 @@ function(add_benchmark_variant variant library)
     endforeach()
 endfunction()
 
-# Only for collectors. It takes lucidgc's headers, but finds the hooks at run time.
-function(add_latency_variant variant library)
-    add_executable(latency-${variant} latency.c latency/account.c latency/gaps.c latency/graph.c harness.c)
-    target_compile_definitions(latency-${variant} PRIVATE ALLOCATOR_HEADER="allocator_${variant}.h")
-    target_include_directories(latency-${variant} PRIVATE ${PROJECT_SOURCE_DIR}/include)
-    target_link_libraries(latency-${variant} PRIVATE ${library} Threads::Threads ${CMAKE_DL_LIBS})
+# For those that measure a collector. Further arguments are sources. account.c finds lucidgc's hooks at run time.
+function(add_collector_benchmark name variant library)
+    add_executable(${name}-${variant} ${name}.c account.c harness.c ${ARGN})
+    target_compile_definitions(${name}-${variant} PRIVATE ALLOCATOR_HEADER="allocator_${variant}.h")
+    target_include_directories(${name}-${variant} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(${name}-${variant} PRIVATE ${library} Threads::Threads ${CMAKE_DL_LIBS})
 endfunction()
 
+set(latency_sources latency/gaps.c latency/graph.c)
+
 add_benchmark_variant(lgc lucidgc::lucidgc)
-add_latency_variant(lgc lucidgc::lucidgc)
+add_collector_benchmark(latency lgc lucidgc::lucidgc ${latency_sources})
+add_collector_benchmark(fragment lgc lucidgc::lucidgc)
 # Otherwise two slots of a frame are read with one load, which must wait for both stores to reach the cache.
 target_compile_options(gcbench-lgc PRIVATE -fno-tree-slp-vectorize)
 
 # These link to the system's libgc.so.1, so that the very same binary runs on ours through LD_LIBRARY_PATH.
 if(BENCH_BOEHM_LIBRARY)
     add_benchmark_variant(boehm ${BENCH_BOEHM_LIBRARY})
-    add_latency_variant(boehm ${BENCH_BOEHM_LIBRARY})
+    add_collector_benchmark(latency boehm ${BENCH_BOEHM_LIBRARY} ${latency_sources})
     add_executable(startup-boehm startup.c)
     target_link_libraries(startup-boehm PRIVATE ${BENCH_BOEHM_LIBRARY})
 else()

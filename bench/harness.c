@@ -74,12 +74,17 @@ struct mutator harness_attach(void)
     return mutator;
 }
 
+void harness_define(struct mutator mutator, const struct layout *layouts, unsigned layout_count)
+{
+    for (unsigned type = 0; type < layout_count; type++)
+        if (!allocator_define(mutator, type, &layouts[type]))
+            harness_fail("cannot define a type");
+}
+
 static void describe(const struct benchmark *benchmark)
 {
     struct mutator mutator = harness_attach();
-    for (unsigned type = 0; type < benchmark->layout_count; type++)
-        if (!allocator_define(mutator, type, &benchmark->layouts[type]))
-            harness_fail("cannot define a type");
+    harness_define(mutator, benchmark->layouts, benchmark->layout_count);
     if (benchmark->globals && !allocator_add_globals(mutator, benchmark->globals, benchmark->globals_bytes))
         harness_fail("cannot add the global roots");
     allocator_detach(mutator);

@@ -46,6 +46,7 @@ _Noreturn void harness_fail(const char *reason);
 
 /* For benchmarks with a command line and a report of their own. */
 struct mutator harness_attach(void);
+void harness_define(struct mutator mutator, const struct layout *layouts, unsigned layout_count);
 bool parse_number(const char *text, double least, double most, double *number);
 /* A size from the process's status, such as "VmRSS". */
 size_t harness_status_bytes(const char *key);

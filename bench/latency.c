@@ -1,5 +1,5 @@
 /* Requests at a fixed rate beside a large, shuffled graph, and the gaps that the program sees meanwhile. */
-#include "latency/account.h"
+#include "account.h"
 #include "latency/gaps.h"
 #include "latency/graph.h"
 

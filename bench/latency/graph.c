@@ -211,9 +211,7 @@ __attribute__((noinline)) static void build_shuffled_trees(struct mutator mutato
 
 void graph_build(struct mutator mutator, struct graph *graph, size_t live_bytes)
 {
-    for (unsigned type = 0; type < TYPE_COUNT; type++)
-        if (!allocator_define(mutator, type, &layouts[type]))
-            harness_fail("cannot define a type");
+    harness_define(mutator, layouts, TYPE_COUNT);
     size_t cargo_bytes = live_bytes / LIVE_BYTES_PER_CARGO_BYTE;
     *graph = (struct graph){
         .tree_count = (live_bytes - cargo_bytes) / NODE_BYTES / TREE_NODE_COUNT,

@@ -5,8 +5,8 @@ import re
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -33,8 +33,17 @@ class Plan:
     build_directory: Path
     names: Sequence[str]
     thread_counts: Sequence[int]
-    multiples: Sequence[int]
+    multiples: Sequence[float]
     run_count: int
+    # These are for the tables of the policies.
+    contender_names: Sequence[str]
+    live_sizes_mb: Sequence[int]
+    volume: float | None
+    results_path: Path | None
+
+    def chosen(self, names: Iterable[str]) -> list[str]:
+        """Those of a table's contenders that are to run."""
+        return [name for name in names if self.run_count and name in (self.contender_names or [name])]
 
 
 @dataclass(frozen=True)
@@ -58,12 +67,16 @@ class Contender:
     program: Path
     library_directory: Path | None = None
     leading_arguments: tuple[str, ...] = ()
+    options: str = ""
+    timeout_seconds: int = TIMEOUT_SECONDS
 
     def environment(self) -> dict[str, str]:
         variables = {name: value for name, value in os.environ.items()
                      if not name.startswith(IGNORED_VARIABLE_PREFIXES)}
         if self.library_directory:
             variables["LD_LIBRARY_PATH"] = str(self.library_directory)
+        if self.options:
+            variables["LUCIDGC_OPTIONS"] = self.options
         return variables
 
     def run(self, *arguments: str, **extra_variables: str) -> Outcome:
@@ -75,12 +88,14 @@ class Contender:
                               stderr=subprocess.PIPE, text=True, errors="replace") as process:
             # The timeout of subprocess polls for the exit with sleeps as long as a whole start-up.
             signal.signal(signal.SIGALRM, lambda number, frame: process.kill())
-            signal.alarm(TIMEOUT_SECONDS)
+            signal.alarm(self.timeout_seconds)
             output, errors = process.communicate()
             wall_seconds = time.perf_counter() - start_seconds
             signal.alarm(0)
+        if wall_seconds >= self.timeout_seconds:
+            raise BenchmarkError(f"{title} did not finish in {self.timeout_seconds} s\n{errors}")
         if process.returncode != 0:
-            raise BenchmarkError(f"{title} {describe_failure(process.returncode, wall_seconds)}\n{errors}")
+            raise BenchmarkError(f"{title} {describe_failure(process.returncode)}\n{errors}")
         return Outcome(wall_seconds, output)
 
     def loaded_library(self, name_prefix: str) -> Path:
@@ -98,9 +113,7 @@ class Contender:
             raise BenchmarkError(f"{self.program} loads {loaded} instead of {library}")
 
 
-def describe_failure(status: int, wall_seconds: float) -> str:
-    if wall_seconds >= TIMEOUT_SECONDS:
-        return f"did not finish in {TIMEOUT_SECONDS} s"
+def describe_failure(status: int) -> str:
     if status < 0:
         return f"crashed: {signal.strsignal(-status)}"
     return f"failed with status {status}"
@@ -118,6 +131,20 @@ def find_boehm(build_directory: Path, name: str) -> Contender:
     if (loaded := boehm.loaded_library("libgc.so")).parent.name == "lucidgc":
         raise BenchmarkError(f"{boehm.program} loads {loaded} by default, so there is no Boehm to compare")
     return boehm
+
+
+def find_precise(build_directory: Path, name: str, title: str, options: str = "") -> Contender:
+    precise = replace(built_contender(build_directory, name, "lgc"), allocator=title, options=options)
+    precise.require_library(build_directory / "lib" / "liblucidgc.so.0")
+    return precise
+
+
+def find_drop_in(build_directory: Path, name: str, title: str, options: str = "") -> Contender:
+    library = build_directory / "lib" / "lucidgc" / "libgc.so.1"
+    program = built_contender(build_directory, name, "boehm").program
+    drop_in = Contender(title, program, library.parent, options=options)
+    drop_in.require_library(library)
+    return drop_in
 
 
 def find_mimalloc(build_directory: Path, name: str) -> list[Contender]:

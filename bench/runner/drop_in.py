@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from .contender import (THREAD_COUNTS, Contender, Plan, check_outcomes, find_boehm, find_mimalloc, interleave,
-                        verdict)
+from .contender import (THREAD_COUNTS, Contender, Plan, check_outcomes, find_boehm, find_drop_in,
+                        find_mimalloc, interleave, verdict)
 
 # Heap multiple -> the largest share of Boehm's wall time that meets the target.
-TARGET_RATIOS = {3: 0.60, 2: 0.75}
+TARGET_RATIOS: dict[float, float] = {3: 0.60, 2: 0.75}
 TARGET_EXTRA_MS = 1.0
 TARGET_EXTRA_MB = 1.0
 # A start takes about a millisecond, so its median needs far more samples than a benchmark's.
@@ -20,16 +20,13 @@ STARTUP_ROW = "{:<16} {:>7} {:>9} {:>7} {:>6}  {}"
 
 def find_contenders(build_directory: Path, name: str) -> list[Contender]:
     """Boehm, lucidgc and, if it was built, mimalloc: in this order, each known to load its own library."""
-    boehm = find_boehm(build_directory, name)
-    library = build_directory / "lib" / "lucidgc" / "libgc.so.1"
-    lucidgc = Contender("lucidgc", boehm.program, library.parent)
-    lucidgc.require_library(library)
-    return [boehm, lucidgc, *find_mimalloc(build_directory, name)]
+    return [find_boehm(build_directory, name), find_drop_in(build_directory, name, "lucidgc"),
+            *find_mimalloc(build_directory, name)]
 
 
-def throughput_row(name: str, contenders: Sequence[Contender], thread_count: int, multiple: int,
+def throughput_row(name: str, contenders: Sequence[Contender], thread_count: int, multiple: float,
                    run_count: int) -> str:
-    arguments = (str(multiple), str(thread_count))
+    arguments = (f"{multiple:g}", str(thread_count))
     outcomes = interleave(contenders, run_count, lambda contender: contender.run(*arguments))
     check_outcomes(" ".join([name, *arguments]), contenders, outcomes)
     boehm_seconds, lucidgc_seconds, *mimalloc_seconds = (
@@ -37,7 +34,7 @@ def throughput_row(name: str, contenders: Sequence[Contender], thread_count: int
     ratio = lucidgc_seconds / boehm_seconds
     target = TARGET_RATIOS.get(multiple)
     return THROUGHPUT_ROW.format(
-        name, thread_count, f"{multiple}x", f"{boehm_seconds:.3f}", f"{lucidgc_seconds:.3f}",
+        name, thread_count, f"{multiple:g}x", f"{boehm_seconds:.3f}", f"{lucidgc_seconds:.3f}",
         f"{mimalloc_seconds[0]:.3f}" if mimalloc_seconds else "-",
         f"{ratio:.2f}",
         f"{lucidgc_seconds / mimalloc_seconds[0]:.2f}" if mimalloc_seconds else "-",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import median
 
 from . import jvm
-from .contender import (THREAD_COUNTS, Contender, Outcome, Plan, built_contender, check_outcomes, find_boehm,
-                        find_mimalloc, interleave, verdict)
+from .contender import (THREAD_COUNTS, Contender, Outcome, Plan, check_outcomes, find_boehm, find_mimalloc,
+                        find_precise, interleave, verdict)
 
 MULTIPLES = (2, 3, 5)
 TARGETED_NAMES = ("gcbench", "quads")
@@ -16,8 +16,7 @@ ROW = "{:<9} {:>7} {:>4} {:>6} {:>6} {:>8} {:>6} {:>8} {:>6} {:>9} {:>11} {:>6} 
 
 
 def find_contenders(plan: Plan, name: str) -> list[Contender]:
-    gencon = built_contender(plan.build_directory, name, "lgc")
-    gencon.require_library(plan.build_directory / "lib" / "liblucidgc.so.0")
+    gencon = find_precise(plan.build_directory, name, "gencon")
     return [gencon, find_boehm(plan.build_directory, name), *find_mimalloc(plan.build_directory, name)]
 
 
@@ -65,5 +64,5 @@ def report(plan: Plan) -> None:
     for name, contenders in benchmarks.items():
         for thread_count in plan.thread_counts or THREAD_COUNTS:
             for multiple in plan.multiples or MULTIPLES:
-                seconds = measure(plan, name, contenders, hotspot, (str(multiple), str(thread_count)))
-                print(ROW.format(name, thread_count, f"{multiple}x", *cells(name, seconds)), flush=True)
+                seconds = measure(plan, name, contenders, hotspot, (f"{multiple:g}", str(thread_count)))
+                print(ROW.format(name, thread_count, f"{multiple:g}x", *cells(name, seconds)), flush=True)

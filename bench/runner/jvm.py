@@ -22,14 +22,19 @@ class Jvm:
     java: Path
     classes: Path
 
+    def version(self) -> str:
+        return Contender("HotSpot", self.java).run("--version").output.splitlines()[0]
+
     def describe(self) -> str:
-        version = Contender("HotSpot", self.java).run("--version").output.splitlines()[0]
-        return f"{version}, with {' '.join(flags('{' + ','.join(COLLECTORS) + '}', 'LIMIT'))}"
+        return f"{self.version()}, with {' '.join(flags('{' + ','.join(COLLECTORS) + '}', 'LIMIT'))}"
+
+    def contender(self, title: str, main_class: str, *jvm_flags: str) -> Contender:
+        arguments = (*jvm_flags, "-cp", str(self.classes), main_class)
+        return Contender(title, self.java, leading_arguments=arguments)
 
     def contenders(self, name: str, heap_limit_bytes: int) -> list[Contender]:
-        return [Contender(collector, self.java, leading_arguments=(
-            *flags(collector, str(heap_limit_bytes)), "-cp", str(self.classes), MAIN_CLASSES[name]))
-            for collector in COLLECTORS]
+        return [self.contender(collector, MAIN_CLASSES[name], *flags(collector, str(heap_limit_bytes)))
+                for collector in COLLECTORS]
 
 
 def prepare(build_directory: Path) -> Jvm | None:

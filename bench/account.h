@@ -1,6 +1,6 @@
 /* The collector's own account of a run, from lucidgc's hooks. The drop-in has them too; Boehm has none. */
-#ifndef BENCH_LATENCY_ACCOUNT_H
-#define BENCH_LATENCY_ACCOUNT_H
+#ifndef BENCH_ACCOUNT_H
+#define BENCH_ACCOUNT_H
 
 #include <stddef.h>
 

@@ -1,12 +1,12 @@
 #include "account.h"
 
-#include "../harness.h"
+#include "harness.h"
 
 #include <dlfcn.h>
 #include <lucidgc/lucidgc.h>
 #include <stdio.h>
 
-/* Hooks run on the allocating thread, and the benchmark has only one. */
+/* Hooks run on the allocating thread, and these benchmarks have only one. */
 static struct {
     const char *policy; /* NULL without hooks */
     uint64_t target_ns; /* 0 if there is none */
