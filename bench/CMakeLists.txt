@@ -15,7 +15,7 @@ function(add_benchmark_variant variant library)
     endforeach()
 endfunction()
 
-# For those that measure a collector. Further arguments are sources. account.c finds lucidgc's hooks at run time.
+# Further arguments are sources. account.c needs lucidgc's headers, but finds the hooks at run time.
 function(add_collector_benchmark name variant library)
     add_executable(${name}-${variant} ${name}.c account.c harness.c ${ARGN})
     target_compile_definitions(${name}-${variant} PRIVATE ALLOCATOR_HEADER="allocator_${variant}.h")

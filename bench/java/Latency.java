@@ -74,15 +74,16 @@ final class Latency {
         print("live_mb=%.0f heap_mb=%.0f peak_resident_mb=%.0f%s", liveBytes / 1e6,
                 Runtime.getRuntime().totalMemory() / 1e6, peakResidentBytes() / 1e6,
                 COUNTS_CYCLES ? " global_cycles=" + cycleCount : "");
-        print("seconds=%.2f allocated_mb=%.0f mb_per_second=%.1f mb_per_busy_second=%.1f", seconds, allocatedMb,
-                allocatedMb / seconds, allocatedMb / busySeconds);
+        print("seconds=%.2f allocated_mb=%.0f mb_per_second=%.1f mb_per_busy_second=%.1f", seconds,
+                allocatedMb, allocatedMb / seconds, allocatedMb / busySeconds);
         print("gap_999_ms=%.3f least_share_percent=%.1f", gaps.longestNs(gaps.requestCount / 1000) / 1e6,
                 100 * gaps.leastShare());
         print("%.3f", gaps.longestNs(0) / 1e6);
     }
 
     public static void main(String[] arguments) throws IOException {
-        long liveBytes = (long) (1e6 * (arguments.length > 0 ? Double.parseDouble(arguments[0]) : DEFAULT_LIVE_MB));
+        double liveMb = arguments.length > 0 ? Double.parseDouble(arguments[0]) : DEFAULT_LIVE_MB;
+        long liveBytes = (long) (liveMb * 1e6);
         double volume = arguments.length > 1 ? Double.parseDouble(arguments[1]) : USUAL_VOLUME;
         double mostVolume = arguments.length > 1 || !COUNTS_CYCLES ? volume : EXTENDED_VOLUME;
         int mostRequests = (int) (mostVolume * liveBytes / REQUEST_BYTES);

@@ -255,10 +255,10 @@ static void verify_tree(const struct graph *graph, uint64_t tree)
 
 void graph_verify(const struct graph *graph)
 {
-    for (uint64_t tree = 0; tree < graph->tree_count; tree++)
-        verify_tree(graph, tree);
     for (uint64_t cargo = graph->next_cargo - graph->cargo_count; cargo < graph->next_cargo; cargo++)
         verify_cargo(anchor_of_cargo(graph, cargo)->left, cargo_key(graph, cargo), CARGO_NODE_COUNT);
+    for (uint64_t tree = 0; tree < graph->tree_count; tree++)
+        verify_tree(graph, tree);
 }
 
 void graph_drop(struct mutator mutator, struct graph *graph)

@@ -67,10 +67,12 @@ def measure(plan: Plan, results: Results) -> None:
         print(f"JVM: {hotspot.version()}" if hotspot else "There is no JDK here, so the JVM is skipped.",
               file=sys.stderr)
     for live_mb in plan.live_sizes_mb or LIVE_SIZES_MB:
-        timeout_seconds = TIMEOUT_SECONDS + 2 * int((plan.volume or EXTENDED_VOLUME) * live_mb / MB_PER_SECOND)
+        paced_seconds = int((plan.volume or EXTENDED_VOLUME) * live_mb / MB_PER_SECOND)
+        timeout_seconds = TIMEOUT_SECONDS + paced_seconds
         contenders = [replace(find_contender(plan, name, live_mb, hotspot), timeout_seconds=timeout_seconds)
                       for name in names if hotspot or name not in JVM_FLAGS]
-        results.measure(contenders, [str(live_mb), *([f"{plan.volume:g}"] if plan.volume else [])], read_report)
+        volume = [f"{plan.volume:g}"] if plan.volume else []
+        results.measure(contenders, [str(live_mb), *volume], read_report)
 
 
 def cells(row: Row) -> list[str]:

@@ -1,4 +1,4 @@
-"""The targets for the latency benchmark. One is left out while a figure that it needs has not been measured."""
+"""The targets for the latency benchmark. One is left out until its figures have been measured."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

@@ -103,7 +103,7 @@ class Results:
     def cases(self) -> list[list[str]]:
         """The arguments that have been measured, in numerical order."""
         cases = {tuple(run.arguments) for run in self.runs}
-        return sorted(map(list, cases), key=lambda arguments: list(map(float, arguments)))
+        return [list(case) for case in sorted(cases, key=lambda case: [float(word) for word in case])]
 
     def rows(self, arguments: list[str], names: Sequence[str]) -> dict[str, Row]:
         rows = {name: Row([run for run in self.runs if (run.arguments, run.contender) == (arguments, name)])
