@@ -5,6 +5,7 @@
 #include "observe/log.h"
 #include "policy/headroom.h"
 #include "policy/sizing.h"
+#include "trace/background.h"
 #include "trace/helpers.h"
 
 /* Takes the collector lock, unless the call is refused. */
@@ -30,6 +31,7 @@ bool lgc_checkpoint(lgc_error *error)
     collector.markers_at_checkpoint =
         (unsigned)min_size(engine.options.checkpoint_threads ?: 1, collector_marker_limit());
     helpers_dismiss(collector.markers_at_checkpoint - 1);
+    background_dismiss();
     log_stop();
     recorder_stop_files();
     control_dismiss_thread();
@@ -51,6 +53,7 @@ static const char *fixed_option_that_differs(const struct options *options, stru
     allowed->max_heap_bytes = options->max_heap_bytes;
     allowed->softmx_bytes = options->softmx_bytes;
     allowed->gc_threads = options->gc_threads;
+    allowed->concurrent_threads = options->concurrent_threads;
     allowed->dynamic_threads = options->dynamic_threads;
     allowed->checkpoint_threads = options->checkpoint_threads;
     allowed->explicit_gc = options->explicit_gc;

@@ -120,7 +120,7 @@ lgc_cycle management_describe_cycle(const struct cycle_record *cycle)
         return (lgc_cycle){0};
     return (lgc_cycle){
         .id = cycle->id,
-        .type = (lgc_cycle_type)cycle->type,
+        .type = (lgc_cycle_type)cycle->shown_type,
         .cause = (lgc_cause)cycle->cause,
         .reason = cycle->reason,
         .start_ns = cycle->start_ns,
@@ -174,7 +174,10 @@ const char *management_collector_name(bool local)
     /* The names that the old tools for OpenJ9 look for. */
     if (pools.single)
         return local ? "Copy" : "MarkSweepCompact";
-    return cycle_type_name(local ? CYCLE_SCAVENGE : collector.policy->collect ? CYCLE_GLOBAL : CYCLE_EPSILON);
+    const struct policy *policy = collector.policy;
+    return cycle_type_name(local             ? policy->local_type
+                           : policy->collect ? policy->global_type
+                                             : CYCLE_EPSILON);
 }
 
 size_t lgc_get_collectors(lgc_collector *collectors, size_t capacity, size_t collector_bytes)

@@ -7,6 +7,7 @@
 #include "policy/allocate.h"
 #include "policy/pace.h"
 #include "policy/sizing.h"
+#include "trace/background.h"
 #include "trace/helpers.h"
 #include "trace/world.h"
 
@@ -38,6 +39,7 @@ void engine_apply_changeable_options(void)
                                ? collector.markers != 0
                                : options->dynamic_threads == SWITCH_OFF;
     collector.ignores_explicit_cycles = options->explicit_gc == SWITCH_OFF;
+    collector.concurrent_threads = options->concurrent_threads;
     pace.wanted_ratio = options->gc_time_ratio;
     sizing_rules.user_max_bytes = options->max_heap_bytes;
     sizing_rules.soft_max_bytes = round_down(options->softmx_bytes, BLOCK_BYTES);
@@ -48,6 +50,15 @@ bool engine_open_log(const struct options *options, lgc_error *error)
     int fault = options->log_path[0] ? log_start(options->log_path) : 0;
     return !fault ||
            refuse_call(error, "cannot open the log \"%s\": %s", options->log_path, strerrordesc_np(fault));
+}
+
+static enum pool_layout pool_layout(void)
+{
+    if (engine.options.policy == POLICY_BALANCED)
+        return POOLS_REGIONS;
+    if (engine.options.policy == POLICY_METRONOME)
+        return POOLS_HEAP;
+    return collector.policy->scavenge ? POOLS_GENERATIONS : POOLS_TENURED;
 }
 
 static void apply_fixed_options(bool precise)
@@ -62,7 +73,7 @@ static void apply_fixed_options(bool precise)
     large_area.keeps_free_blocks =
         collector.policy->collect &&
         (options->large_object_area == SWITCH_DEFAULT ? precise : options->large_object_area == SWITCH_ON);
-    pools_init(collector.policy->scavenge != NULL, options->single_pool);
+    pools_init(pool_layout(), options->single_pool);
 }
 
 static bool make_initial_heap(lgc_error *error)
@@ -109,6 +120,8 @@ void engine_before_fork(void)
     /* Other handlers may allocate, but threads that wait for the heap lock cannot be stopped. */
     was_busy_before_fork = collector.busy;
     collector.busy = true;
+    background_hold();
+    background_await_hold();
     mutators_before_fork();
 }
 
@@ -118,9 +131,12 @@ static void after_fork(bool in_child)
         return;
     if (!--fork_depth) {
         collector.busy = was_busy_before_fork;
-        if (in_child)
+        if (in_child) {
             helpers_reset_after_fork();
+            background_reset_after_fork();
+        }
         mutators_after_fork(in_child);
+        background_release();
         if (in_child)
             recorder_after_fork_in_child();
     }

@@ -9,7 +9,12 @@
 #include <lucidgc/statistics.h>
 
 /* The public headers say what each means, and give it its number. */
-#define CYCLE_TYPES(X) X(CYCLE_GLOBAL, "global") X(CYCLE_SCAVENGE, "scavenge") X(CYCLE_EPSILON, "epsilon")
+#define CYCLE_TYPES(X)                                                                                       \
+    X(CYCLE_GLOBAL, "global")                                                                                \
+    X(CYCLE_SCAVENGE, "scavenge")                                                                            \
+    X(CYCLE_EPSILON, "epsilon")                                                                              \
+    X(CYCLE_PARTIAL, "partial gc") X(CYCLE_GLOBAL_MARK, "global mark phase")                                 \
+        X(CYCLE_BALANCED_GLOBAL, "global garbage collect")
 
 #define CYCLE_CAUSES(X)                                                                                      \
     X(CAUSE_ALLOCATION, "allocation")                                                                        \
@@ -26,7 +31,7 @@
     X(CAUSE_DUMP, "dump")                                                                                    \
     X(CAUSE_IDLE, "idle")                                                                                    \
     X(CAUSE_CHECKPOINT, "checkpoint")                                                                        \
-    X(CAUSE_CENSUS, "census")
+    X(CAUSE_CENSUS, "census") X(CAUSE_COMPLETION, "completion")
 
 #define PHASES(X)                                                                                            \
     X(PHASE_STOP, "stop")                                                                                    \
@@ -37,7 +42,9 @@
     X(PHASE_RESUME, "resume")                                                                                \
     X(PHASE_RECLAIM, "reclaim")                                                                              \
     X(PHASE_COPY, "copy")                                                                                    \
-    X(PHASE_COMPACT, "compact")
+    X(PHASE_COMPACT, "compact")                                                                              \
+    X(PHASE_CARDS, "cards")                                                                                  \
+    X(PHASE_CONCURRENT_MARK, "concurrent-mark") X(PHASE_CONCURRENT_SWEEP, "concurrent-sweep")
 
 #define AS_ENUMERATOR(enumerator, name) enumerator = LGC_##enumerator,
 enum cycle_type {
@@ -55,6 +62,8 @@ enum phase {
 const char *cycle_type_name(enum cycle_type type);
 const char *cycle_cause_name(enum cycle_cause cause);
 const char *phase_name(enum phase phase);
+/* For one bit of enum unfinished_work. */
+const char *unfinished_work_name(unsigned work);
 
 struct heap_summary {
     size_t used_bytes;
@@ -67,6 +76,7 @@ enum heap_part {
     PART_SURVIVOR,
     PART_SMALL,
     PART_LARGE,
+    PART_UNTAKEN, /* blocks that no other part has; they are open to small objects */
     PART_COUNT,
 };
 
@@ -77,7 +87,8 @@ struct heap_parts {
 enum part_set {
     PARTS_EDEN = 1 << PART_EDEN,
     PARTS_SURVIVOR = 1 << PART_SURVIVOR,
-    PARTS_SMALL = 1 << PART_SMALL,
+    PARTS_UNTAKEN = 1 << PART_UNTAKEN,
+    PARTS_SMALL = 1 << PART_SMALL | PARTS_UNTAKEN,
     PARTS_LARGE = 1 << PART_LARGE,
     PARTS_NURSERY = PARTS_EDEN | PARTS_SURVIVOR,
     PARTS_TENURED = PARTS_SMALL | PARTS_LARGE,
@@ -99,10 +110,46 @@ enum {
     AGE_COUNT = 16
 };
 
+enum pause_kind {
+    PAUSE_WHOLE, /* the only one of its cycle */
+    /* Those of a concurrent cycle. If the final one also sweeps, there is no closing one. */
+    PAUSE_INITIAL,
+    PAUSE_INCREMENT,
+    PAUSE_FINAL, /* marking ends in it */
+    PAUSE_CLOSING,
+};
+
+enum unfinished_work {
+    UNFINISHED_TRACING = 1,
+    UNFINISHED_TYPE_SCANNING = 2, /* of objects that only a callback of the program's can scan */
+    UNFINISHED_CARD_CLEANING = 4,
+    UNFINISHED_SWEEPING = 8,
+};
+
+#define FOR_EACH_UNFINISHED(work, set)                                                                       \
+    for (unsigned(work) = UNFINISHED_TRACING; (work) <= UNFINISHED_SWEEPING; (work) <<= 1)                   \
+        if ((set) & (work))
+
+/* Of a concurrent cycle that is finished in a pause. */
+struct halt_record {
+    const char *reason; /* NULL if it has not been halted */
+    enum phase phase;
+    unsigned unfinished;
+};
+
+struct concurrent_record {
+    size_t expected_work_bytes;
+    size_t runway_bytes; /* that the program may allocate before marking is to be done */
+    size_t traced_by_program_bytes;
+    size_t traced_in_background_bytes;
+    size_t cleaned_cards; /* or pages */
+};
+
 /* A cycle so far; complete at its end. Times count from the start of the collector. */
 struct cycle_record {
-    uint64_t id; /* unique in the process, from 1 */
-    enum cycle_type type;
+    uint64_t id;                /* unique in the process, from 1 */
+    enum cycle_type type;       /* global, scavenge or epsilon */
+    enum cycle_type shown_type; /* what its policy calls that */
     enum cycle_cause cause;
     const char *reason;
     bool abandoned;       /* stopped by the program before anything was reclaimed */
@@ -111,9 +158,16 @@ struct cycle_record {
     size_t request_bytes; /* of the allocation that set it off, if one did */
     bool is_compacting;   /* so its traces after the first find nothing new */
     bool request_is_met;  /* or can now be */
+    bool is_concurrent;   /* the program runs between its pauses, and local cycles may */
+    bool is_sweeping;     /* a concurrent one, between its two measurements */
+    struct concurrent_record concurrent;
+    struct halt_record halt;
+    enum pause_kind pause_kind; /* of the last that has begun */
+    unsigned pause_count;       /* of those that have begun */
     uint64_t start_ns;
     uint64_t end_ns;
     uint64_t last_pause_start_ns;
+    uint64_t before_ns; /* when `before` was taken, near enough */
     uint64_t total_pause_ns;
     uint64_t longest_pause_ns;
     uint64_t phase_ns[PHASE_COUNT];
@@ -135,6 +189,8 @@ struct cycle_record {
     size_t copied_bytes;
     size_t promoted_bytes;
     size_t compacted_bytes;
+    size_t eden_regions; /* these two are what a partial collection has emptied */
+    size_t old_regions;
     unsigned markers; /* threads that took part */
     uint64_t main_cpu_ns;
     uint64_t worker_cpu_ns;
@@ -154,6 +210,7 @@ enum event_type {
     EVENT_PAUSE_END,
     EVENT_PHASE_START,
     EVENT_PHASE_END,
+    EVENT_CYCLE_HALTED, /* before the pause that finishes it */
     EVENT_THREAD_STOPPED,
     EVENT_THREAD_RESUMED,
     EVENT_HEAP_RESIZED,
@@ -166,7 +223,8 @@ enum event_type {
     EVENT_TYPE_UNLOADED,
     EVENT_LOADER_UNLOADED,
     EVENT_REINITIALIZED,
-    /* In a pause: the cycle's figures for before, and then those for after, have just been taken. */
+    /* In a pause: the cycle's figures for before, and then those for after, have just been taken. A
+     * concurrent cycle takes them when marking ends, and when sweeping does. */
     EVENT_MEASURED_BEFORE,
     EVENT_MEASURED_AFTER,
     EVENT_THREAD_ENDING, /* on that thread */
@@ -181,7 +239,8 @@ enum event_type {
     EVENT_CENSUS,
     EVENT_CENSUS_ALERT,
     EVENT_TYPE_REFERENCES,
-    EVENT_SITES, /* what events/sites.h describes */
+    EVENT_SITES,    /* what events/sites.h describes */
+    EVENT_FALLBACK, /* once: the kernel does not track written pages, so all marking is in full */
 };
 
 struct allocation_record {
@@ -248,6 +307,7 @@ struct event {
         const struct sites_record *sites;
         struct statistics_record statistics;
         const void *object;
+        const char *reason;
         struct allocation_record allocation;
         struct crossing_record crossing;
         struct unloading_record unloading;

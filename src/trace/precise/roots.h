@@ -49,3 +49,6 @@ bool roots_are_on_own_stack(const lgc_roots *roots);
 bool roots_may_be_lost(void);
 
 void roots_visit_pins(void (*visit)(char *object, void *context), void *context);
+
+typedef void (*range_visitor)(const void *start, const void *end, void *context);
+void roots_visit_conservative(range_visitor visit, void *context);
