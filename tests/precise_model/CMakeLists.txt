@@ -49,6 +49,6 @@ add_precise_run(optthruput_threads ${flat},gc-threads=4,compact=always ${crowd} 
 add_precise_run(nogc policy=nogc,verify conservative=1 threads=2 visits=10)
 
 # Without verify, so that it is the model that notices.
-add_precise_run(notices_a_missed_barrier poison omit-barrier=1)
+add_precise_run(notices_a_missed_barrier poison omit=1)
 set_tests_properties(precise_model.notices_a_missed_barrier PROPERTIES
                      PASS_REGULAR_EXPRESSION "model fault.*pair [0-9]+ .* is lost")

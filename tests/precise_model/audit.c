@@ -53,6 +53,7 @@ static void arrive(struct walk *walk, struct value value)
     if (node->address && object != node->address)
         note_move(walk, node);
     node->address = object;
+    node->is_old |= walk->expectation != EXPECT_NO_LOSS;
     node->reach = walk->reach;
     append(&walk->unscanned, node);
 }

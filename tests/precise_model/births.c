@@ -13,7 +13,7 @@ static bool has_failed(struct island *island, const void *object)
 {
     if (object)
         return false;
-    REQUIRE(settings.min_failures > 0, "an allocation failed");
+    REQUIRE(settings.may_fail, "an allocation failed");
     tallies.failures++;
     for (size_t i = 0; i < island->root_count / 4; i++)
         root_set(island, random_root(island), NO_VALUE);
@@ -45,7 +45,7 @@ static struct outside *new_outside(size_t count, size_t traced_count)
     return outside;
 }
 
-static struct value new_object(struct island *island, const struct shape *shape, lgc_type type, size_t bytes)
+struct value new_object(struct island *island, const struct shape *shape, lgc_type type, size_t bytes)
 {
     void *object = lgc_alloc(island->thread, type, bytes);
     if (has_failed(island, object))
@@ -92,20 +92,21 @@ static void give_edges(struct island *island, struct value value)
     }
 }
 
-static void add_instance(struct island *island, const struct shape *shape, lgc_type type, struct node *owner)
+static struct value new_instance(struct island *island, const struct shape *shape, lgc_type type,
+                                 struct node *owner)
 {
     struct value value = new_object(island, shape, type, random_bytes(&island->dice, shape));
     if (!value.node)
-        return;
+        return NO_VALUE;
     value.node->owner = owner;
     give_edges(island, value);
-    attach(island, value);
+    return value;
 }
 
 void step_object(struct island *island)
 {
     const struct shape *shape = random_shape(&island->dice);
-    add_instance(island, shape, shape->type, NULL);
+    attach(island, new_instance(island, shape, shape->type, NULL));
 }
 
 void step_chain(struct island *island)
@@ -131,7 +132,7 @@ void step_garbage(struct island *island)
             return;
 }
 
-static struct value new_ephemeron(struct island *island, struct value key, struct value value)
+struct value new_ephemeron(struct island *island, struct value key, struct value value)
 {
     void *object = lgc_ephemeron_new(island->thread, key.word, value.word);
     if (has_failed(island, object))
@@ -142,20 +143,22 @@ static struct value new_ephemeron(struct island *island, struct value key, struc
     return ephemeron;
 }
 
-void step_reference(struct island *island)
+struct value new_reference(struct island *island, struct value target)
 {
-    struct value target = one_in(&island->dice, 4) ? new_pair(island) : pick_value(island);
-    if (target.word && one_in(&island->dice, 3)) {
-        attach(island, new_ephemeron(island, target, pick_value(island)));
-        return;
-    }
     bool is_soft = one_in(&island->dice, 3);
     void *object = (is_soft ? lgc_soft_new : lgc_weak_new)(island->thread, target.word);
     if (has_failed(island, object))
-        return;
+        return NO_VALUE;
     struct value reference = adopt(island, is_soft ? &soft_shape : &weak_shape, object, 1);
     reference.node->edges[TARGET] = edge_of(target);
-    attach(island, reference);
+    return reference;
+}
+
+void step_reference(struct island *island)
+{
+    struct value target = one_in(&island->dice, 4) ? new_pair(island) : pick_value(island);
+    attach(island, target.word && one_in(&island->dice, 3) ? new_ephemeron(island, target, pick_value(island))
+                                                           : new_reference(island, target));
 }
 
 /* Values that stay valid over safepoints, for as long as no audit frees their nodes. */
@@ -210,15 +213,14 @@ static void note_release(void *outside)
     ((struct outside *)outside)->is_released = true;
 }
 
-void step_continuation(struct island *island)
+struct value new_continuation(struct island *island, size_t count)
 {
     lgc_thread *thread = island->thread;
-    size_t count = 1 + below(&island->dice, MOST_OUTSIDE_VALUES);
     struct outside *outside = new_outside(count, below(&island->dice, count + 1));
     lgc_continuation_info info = {.trace = trace_outside, .release = note_release, .data = outside};
     void *object = lgc_continuation_new(thread, &info, sizeof info);
     if (has_failed(island, object))
-        return;
+        return NO_VALUE;
     struct value value = adopt(island, &continuation_shape, object, count);
     value.node->outside = outside;
 
@@ -234,23 +236,28 @@ void step_continuation(struct island *island)
     }
     lgc_continuation_switch(thread, object_in(thread, caller), NULL, NULL);
     lgc_handle_free(thread, caller);
-    attach(island, value);
+    return value;
 }
 
-static void add_instance_holding(struct island *island, struct value keeper, const struct shape *shape,
-                                 lgc_type type, struct node *owner)
+void step_continuation(struct island *island)
+{
+    attach(island, new_continuation(island, 1 + below(&island->dice, MOST_OUTSIDE_VALUES)));
+}
+
+static struct value new_instance_holding(struct island *island, struct value keeper,
+                                         const struct shape *shape, lgc_type type, struct node *owner)
 {
     lgc_frame frame;
     lgc_frame_push(island->thread, &frame, &keeper.word, 1);
-    add_instance(island, shape, type, owner);
+    struct value value = new_instance(island, shape, type, owner);
     lgc_frame_pop(island->thread, &frame);
+    return value;
 }
 
-void step_type(struct island *island)
+struct value new_of_new_type(struct island *island, struct value owner)
 {
-    struct value owner = one_in(&island->dice, 2) ? new_pair(island) : pick_object(island);
     if (!owner.node)
-        return;
+        return NO_VALUE;
     lgc_loader *loader = NULL;
     if (one_in(&island->dice, 2)) {
         loader = lgc_loader_new(island->thread, "loader", object_of(owner), NULL);
@@ -258,13 +265,25 @@ void step_type(struct island *island)
     }
     const struct shape *shape = random_shape(&island->dice);
     lgc_type type = shape_define(island->thread, shape, loader, loader ? NULL : object_of(owner));
-    add_instance_holding(island, owner, shape, type, owner.node);
+    return new_instance_holding(island, owner, shape, type, owner.node);
 }
 
-/* Another instance of a type that perhaps only one instance keeps loaded. */
+void step_type(struct island *island)
+{
+    attach(island,
+           new_of_new_type(island, one_in(&island->dice, 2) ? new_pair(island) : pick_object(island)));
+}
+
+struct value new_sibling(struct island *island, struct value model)
+{
+    if (!model.node || !is_allocated(model.node->shape))
+        return NO_VALUE;
+    return new_instance_holding(island, model, model.node->shape, model.node->type, model.node->owner);
+}
+
 void step_sibling(struct island *island)
 {
-    struct value model = pick_object(island);
-    if (model.node && is_allocated(model.node->shape))
-        add_instance_holding(island, model, model.node->shape, model.node->type, model.node->owner);
+    struct value sibling = new_sibling(island, pick_object(island));
+    if (sibling.node)
+        attach(island, sibling);
 }

@@ -6,6 +6,7 @@ enum {
     LONGEST_WALK = 8,
     /* A pin or a conservative root holds its neighbours too, so many would leave nothing to move. */
     MOST_HOLDING_ROOTS = 4,
+    DEPOT_PINS = 2,
 };
 
 static void **add_roots(struct island *island, enum root_kind kind, size_t count, void **slots)
@@ -20,18 +21,8 @@ static void **add_new_roots(struct island *island, enum root_kind kind, size_t c
     return add_roots(island, kind, count, shadow_memory(count * sizeof(void *)));
 }
 
-struct island *island_new(lgc_thread *thread, uint64_t number)
+static void add_precise_roots(struct island *island, lgc_thread *thread, size_t share, size_t pins)
 {
-    struct island *island = shadow_memory(sizeof *island);
-    pthread_mutex_init(&island->lock, NULL);
-    island->dice = dice_for(settings.seed, 1 + number);
-    island->last_id = number << 32;
-    island->roots =
-        shadow_memory((settings.roots + 2 * MOST_HOLDING_ROOTS + MOST_LOCAL_ROOTS) * sizeof(struct root));
-    island->queue = lgc_queue_new(thread);
-    REQUIRE(island->queue, "no queue");
-
-    size_t share = settings.roots / 3;
     REQUIRE(lgc_roots_add_slots(thread, "slots", add_new_roots(island, ROOT_SLOT, share), share), "no slots");
 
     struct outside *visited = shadow_memory(sizeof *visited + share * sizeof(void *));
@@ -41,7 +32,22 @@ struct island *island_new(lgc_thread *thread, uint64_t number)
 
     for (size_t i = 0; i < share; i++)
         island->roots[island->root_count++] = (struct root){.kind = ROOT_HANDLE};
-    add_new_roots(island, ROOT_PIN, MOST_HOLDING_ROOTS);
+    add_new_roots(island, ROOT_PIN, pins);
+}
+
+struct island *island_new(lgc_thread *thread, uint64_t number)
+{
+    struct island *island = shadow_memory(sizeof *island);
+    pthread_mutex_init(&island->lock, NULL);
+    island->dice = dice_for(settings.seed, 1 + number);
+    island->last_id = number << 32;
+    island->roots = shadow_memory((DEPOT_ROOTS + settings.roots + 2 * MOST_HOLDING_ROOTS + MOST_LOCAL_ROOTS) *
+                                  sizeof(struct root));
+    island->queue = lgc_queue_new(thread);
+    REQUIRE(island->queue, "no queue");
+
+    add_precise_roots(island, thread, (DEPOT_ROOTS - DEPOT_PINS) / 3, DEPOT_PINS);
+    add_precise_roots(island, thread, settings.roots / 3, MOST_HOLDING_ROOTS);
     if (settings.conservative) {
         void **range = add_new_roots(island, ROOT_CONSERVATIVE, MOST_HOLDING_ROOTS);
         REQUIRE(lgc_roots_add_conservative(thread, "range", range, MOST_HOLDING_ROOTS * sizeof *range),
@@ -66,8 +72,8 @@ struct value root_get(struct island *island, const struct root *root)
 
 static void set_handle(struct island *island, struct root *root, void *word)
 {
-    if (root->handle && one_in(&island->dice, 2)) {
-        lgc_handle_set(island->thread, root->handle, word);
+    if (root->handle && (island->omitted == BARRIER_HANDLE || one_in(&island->dice, 2))) {
+        barrier_set_handle(island, root->handle, word);
         return;
     }
     lgc_handle_free(island->thread, root->handle);
@@ -105,24 +111,28 @@ void root_set(struct island *island, struct root *root, struct value value)
 struct root *random_root(struct island *island)
 {
     /* The last few are of the rare kinds. */
-    size_t span = one_in(&island->dice, 8) && island->root_count > 16 ? 16 : island->root_count;
+    size_t count = island->root_count - DEPOT_ROOTS;
+    size_t span = one_in(&island->dice, 8) && count > 16 ? 16 : count;
     return &island->roots[island->root_count - 1 - below(&island->dice, span)];
+}
+
+struct value child_of(struct island *island, struct value parent, size_t index)
+{
+    struct node *node = parent.node;
+    void *object = object_of(parent);
+    if (!is_reference(node->shape))
+        return follow(node->edges[index], *node_slot(node, object, index));
+    /* Whether it was right to clear it is for the next audit to say. */
+    void *target = barrier_read_target(island, object);
+    if (!target)
+        return NO_VALUE;
+    return follow(node->edges[index], index == TARGET ? target : barrier_read_value(island, object));
 }
 
 static struct value random_child(struct island *island, struct value parent)
 {
-    struct node *node = parent.node;
-    void *object = object_of(parent);
-    if (node->edge_count == 0)
-        return NO_VALUE;
-    size_t index = below(&island->dice, node->edge_count);
-    if (!is_reference(node->shape))
-        return follow(node->edges[index], *node_slot(node, object, index));
-    /* Whether it was right to clear it is for the next audit to say. */
-    void *target = lgc_reference_get(island->thread, object);
-    if (!target)
-        return NO_VALUE;
-    return follow(node->edges[index], index == TARGET ? target : lgc_ephemeron_value(island->thread, object));
+    size_t count = parent.node->edge_count;
+    return count ? child_of(island, parent, below(&island->dice, count)) : NO_VALUE;
 }
 
 struct value pick_object(struct island *island)

@@ -2,6 +2,7 @@
  * so they share its objects, and work on different islands at once. */
 #pragma once
 
+#include "barriers.h"
 #include "node.h"
 
 #include <pthread.h>
@@ -25,6 +26,8 @@ struct root {
 enum {
     MOST_LOCAL_ROOTS = 32,
     MOST_REGISTERED = 256,
+    /* The first holds its shelves, and the others are places for parcels. */
+    DEPOT_ROOTS = 32,
 };
 
 /* The lock guards all of it. */
@@ -36,7 +39,7 @@ struct island {
     struct node *nodes;
     uint64_t last_id;
 
-    /* The visitor's local variables follow the lasting ones. */
+    /* The depot's come first, then the other lasting ones, and then the visitor's local variables. */
     struct root *roots;
     size_t root_count;
 
@@ -46,13 +49,20 @@ struct island {
 
     /* A critical region has been open since before the last audit. */
     bool is_held_still;
+    bool has_been_visited;
+    enum barrier omitted; /* in the present step */
 };
 
 struct island *island_new(lgc_thread *thread, uint64_t number);
 
 struct value root_get(struct island *island, const struct root *root);
 void root_set(struct island *island, struct root *root, struct value value);
+
+/* Never one of the depot's. */
 struct root *random_root(struct island *island);
+
+/* What an edge of the parent leads to; NO_VALUE from a reference that has been cleared. */
+struct value child_of(struct island *island, struct value parent, size_t index);
 
 /* The end of a short walk from a root, through references too. NO_VALUE if it found no object. */
 struct value pick_object(struct island *island);

@@ -3,6 +3,7 @@
  * With one thread, a seed repeats its run as far as the collector repeats its own decisions. */
 #include "run.h"
 #include "visit.h"
+#include "watch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -113,6 +114,9 @@ static void judge_coverage(void)
         REQUIRE(tallies.moved + tallies.cleared + tallies.queued == 0, "something was collected");
         return;
     }
+    /* run_seeds.py judges these short runs together. */
+    if (settings.shelves)
+        return;
     REQUIRE(tallies.cleared > 0 && tallies.queued > 0, "nothing was cleared, or nothing queued");
     REQUIRE(settings.conservative || tallies.exact_audits > 0, "no audit was exact");
 }
@@ -120,8 +124,10 @@ static void judge_coverage(void)
 int main(int argc, char **argv)
 {
     settings_read(argc - 1, argv + 1);
-    lgc_setup setup = {.tagging = tagging_of_run()};
+    lgc_setup setup = {.tagging = tagging_of_run(), .barriers = settings.card_barrier ? LGC_BARRIER_CARD : 0};
     REQUIRE(lgc_start(&setup, sizeof setup, NULL), "the collector did not start");
+    barriers_init();
+    watch_cycles();
     build_islands();
     run_travellers();
     judge_coverage();

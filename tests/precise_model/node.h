@@ -36,6 +36,7 @@ struct node {
     enum reach reach;
     void *address; /* where it was born or last audited; NULL if that audit did not find it */
     bool has_moved;
+    bool is_old; /* for certain, because it has survived a global collection in one pause */
     /* A reference that the last audit could not read, so it may have been cleared for an earlier death of a
      * target that lives again. */
     bool was_out_of_sight;

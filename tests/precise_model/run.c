@@ -39,6 +39,7 @@ void settings_read(int count, char **arguments)
 {
     for (int i = 0; i < count; i++)
         read_setting(arguments[i]);
+    settings.may_fail |= settings.min_failures > 0;
 }
 
 void tallies_print(void)

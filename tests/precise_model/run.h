@@ -15,10 +15,14 @@
     X(conservative, 0) /* 1 adds conservative ranges and stacks */                                           \
     X(chain, 30)       /* the most objects that one step makes */                                            \
     X(largest_kib, 1200)                                                                                     \
-    X(omit_barrier, 0)                                                                                       \
+    X(shelves, 0)      /* of each island's depot */                                                          \
+    X(calm, 1)         /* global collections are asked for so many times less often */                       \
+    X(card_barrier, 0) /* 1 marks cards as generated code would */                                           \
+    X(omit, 0)         /* an enum barrier */                                                                 \
     X(min_moved, 0)                                                                                          \
     X(min_cycles, 0)                                                                                         \
-    X(min_failures, 0) /* of allocations; with 0, none may fail */
+    X(may_fail, 0)     /* 1 lets allocations fail */                                                         \
+    X(min_failures, 0) /* of allocations, which also lets them */
 
 #define FOR_EACH_TALLY(X)                                                                                    \
     X(born)                                                                                                  \
@@ -27,7 +31,13 @@
     X(cleared)                                                                                               \
     X(queued)                                                                                                \
     X(exact_audits)                                                                                          \
-    X(failures)
+    X(failures)                                                                                              \
+    X(ended_cycles)                                                                                          \
+    X(concurrent_cycles)                                                                                     \
+    X(halted_cycles)                                                                                         \
+    X(overlapping_scavenges)                                                                                 \
+    X(old_evacuations) /* partial collections that moved old objects */                                      \
+    X(swaps_while_marking)
 
 #define SETTING_MEMBER(name, initial) uint64_t name;
 #define TALLY_MEMBER(name) _Atomic uint64_t name;

@@ -32,6 +32,7 @@ static struct shape shapes[SHAPE_COUNT] = {
 };
 
 const struct shape *const pair_shape = &shapes[PAIR], *const vector_shape = &shapes[VECTOR];
+const struct shape *const outside_shape = &shapes[OUTSIDE], *const inside_shape = &shapes[INSIDE];
 
 const struct shape weak_shape = {"weak", WEAK, .type = LGC_TYPE_WEAK};
 const struct shape soft_shape = {"soft", SOFT, .type = LGC_TYPE_SOFT};

@@ -50,6 +50,9 @@ extern const struct shape weak_shape, soft_shape, ephemeron_shape, continuation_
 /* Two shapes of known layout: a label and two values, and a label and any number of values. */
 extern const struct shape *const pair_shape, *const vector_shape;
 
+/* The two that a callback traces. */
+extern const struct shape *const outside_shape, *const inside_shape;
+
 void shapes_define(lgc_thread *thread);
 
 /* One of those that lgc_alloc makes. */

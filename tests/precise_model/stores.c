@@ -15,15 +15,6 @@ void store_plainly(struct value holder, size_t index, struct value value)
     holder.node->edges[index] = edge_of(value);
 }
 
-static void swap_in(struct island *island, void *object, void **slot, void *word)
-{
-    void *old = *slot;
-    void *wrong = (void *)((uintptr_t)old ^ 8);
-    REQUIRE(lgc_compare_and_swap(island->thread, object, slot, wrong, word) == old && *slot == old,
-            "a swap succeeded that should have failed");
-    REQUIRE(lgc_compare_and_swap(island->thread, object, slot, old, word) == old, "a swap failed");
-}
-
 static void store_while_running(struct island *island, struct value continuation, size_t index,
                                 struct value value)
 {
@@ -38,21 +29,18 @@ void store(struct island *island, struct value holder, size_t index, struct valu
     struct node *node = holder.node;
     void *object = object_of(holder);
     if (node->shape->form == EPHEMERON) {
-        lgc_ephemeron_set_value(island->thread, object, value.word);
-        node->edges[EPHEMERON_VALUE] = edge_of(value);
+        barrier_set_value(island, object, value.word);
+        index = EPHEMERON_VALUE;
     } else if (node->shape->form == CONTINUATION &&
                (index >= node->outside->traced_count || one_in(&island->dice, 2))) {
         store_while_running(island, holder, index, value);
-    } else if (node->outside || one_in(&island->dice, 16)) {
-        lgc_will_change(island->thread, object);
-        store_plainly(holder, index, value);
+    } else if (node->outside) {
+        barrier_store(island, node->shape->form == CONTINUATION ? BARRIER_SUSPENDED : BARRIER_OUTSIDE, object,
+                      node_slot(node, object, index), value.word);
     } else {
-        if (one_in(&island->dice, 8))
-            swap_in(island, object, node_slot(node, object, index), value.word);
-        else
-            lgc_store(island->thread, object, node_slot(node, object, index), value.word);
-        node->edges[index] = edge_of(value);
+        barrier_store(island, barrier_for_field(island), object, node_slot(node, object, index), value.word);
     }
+    node->edges[index] = edge_of(value);
 }
 
 static bool takes_stores(const struct node *node)
@@ -72,6 +60,19 @@ void attach(struct island *island, struct value value)
 void step_link(struct island *island)
 {
     attach(island, pick_value(island));
+}
+
+/* Often it was the only reference. */
+void step_move(struct island *island)
+{
+    struct value holder = pick_object(island);
+    if (!takes_stores(holder.node))
+        return;
+    size_t index =
+        is_reference(holder.node->shape) ? EPHEMERON_VALUE : below(&island->dice, holder.node->edge_count);
+    struct value value = child_of(island, holder, index);
+    store(island, holder, index, NO_VALUE);
+    attach(island, value);
 }
 
 struct range {

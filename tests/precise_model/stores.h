@@ -13,6 +13,7 @@ void store_plainly(struct value holder, size_t index, struct value value);
 void attach(struct island *island, struct value value);
 
 void step_link(struct island *island);
+void step_move(struct island *island);
 void step_copy(struct island *island);
 void step_fill(struct island *island);
 void step_tag(struct island *island);

@@ -2,6 +2,7 @@
 
 #include "audit.h"
 #include "births.h"
+#include "depot.h"
 #include "fiber.h"
 #include "run.h"
 #include "stores.h"
@@ -23,11 +24,10 @@ static void take_step(struct island *island)
         unsigned percent;
         void (*take)(struct island *);
     } steps[] = {
-        {30, step_object}, {22, step_link},        {8, step_reference},
-        {8, step_sibling}, {6, step_hash},         {4, step_register},
-        {4, step_garbage}, {3, step_copy},         {3, step_chain},
-        {3, step_tag},     {3, step_poll},         {2, step_fill},
-        {2, step_type},    {1, step_continuation}, {1, step_ephemeron_chain},
+        {30, step_object}, {16, step_link}, {6, step_move},         {8, step_reference},
+        {8, step_sibling}, {6, step_hash},  {4, step_register},     {4, step_garbage},
+        {3, step_copy},    {3, step_chain}, {3, step_tag},          {3, step_poll},
+        {2, step_fill},    {2, step_type},  {1, step_continuation}, {1, step_ephemeron_chain},
     };
     size_t chosen = 0;
     for (unsigned rest = below(&island->dice, 100); rest >= steps[chosen].percent; chosen++)
@@ -53,9 +53,11 @@ static void take_steps(struct island *island, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         take_step(island);
-        if (one_in(&island->dice, settings.steps / SCAVENGES_IN_VISIT))
+        if (settings.shelves && one_in(&island->dice, 3))
+            step_depot(island);
+        if (one_in(&island->dice, settings.steps / SCAVENGES_IN_VISIT * settings.calm))
             REQUIRE(lgc_collect_local(), "no local collection ran");
-        if (one_in(&island->dice, settings.steps * 4))
+        if (one_in(&island->dice, settings.steps * 4 * settings.calm))
             REQUIRE(lgc_collect(random_cause(&island->dice)), "no global collection ran");
     }
 }
@@ -68,7 +70,7 @@ static enum expectation expectation_after(lgc_cause cause)
         return EXPECT_NO_LOSS;
     if (cause == LGC_CAUSE_AGGRESSIVE || cause == LGC_CAUSE_RELEASE)
         return EXPECT_EXACT_CLEARING_SOFT;
-    return settings.min_failures > 0 ? EXPECT_EXACT : EXPECT_EXACT_KEEPING_SOFT;
+    return settings.may_fail ? EXPECT_EXACT : EXPECT_EXACT_KEEPING_SOFT;
 }
 
 static void collect_and_audit(struct island *island)
@@ -78,8 +80,13 @@ static void collect_and_audit(struct island *island)
     /* Another thread's collection could queue an object, and the queue would then keep others alive. */
     if (settings.threads > 1)
         lgc_stop_world();
-    audit(island, EXPECT_NO_LOSS);
-    REQUIRE(lgc_collect(cause), "no global collection ran");
+    /* So could the open cycle, which the request ends first. */
+    uint64_t ended_before;
+    do {
+        audit(island, EXPECT_NO_LOSS);
+        ended_before = tallies.ended_cycles;
+        REQUIRE(lgc_collect(cause), "no global collection ran");
+    } while (tallies.ended_cycles > ended_before + 1);
     audit(island, expectation);
     if (settings.threads > 1)
         lgc_resume_world();
@@ -91,8 +98,12 @@ static void take_critical_steps(struct island *island, size_t count)
     audit(island, EXPECT_NO_LOSS);
     island->is_held_still = true;
     take_steps(island, count);
-    lgc_collect_local();
-    collect_and_audit(island);
+    if (one_in(&island->dice, settings.calm)) {
+        lgc_collect_local();
+        collect_and_audit(island);
+    } else {
+        audit(island, EXPECT_NO_LOSS);
+    }
     island->is_held_still = false;
     lgc_critical_end(island->thread);
 }
@@ -128,7 +139,6 @@ static void run_scope(void *data)
 {
     const struct scope *scope = data;
     struct island *island = scope->island;
-    bool is_first_visit = island->nodes == NULL;
     void *locals[LOCALS_IN_SCOPE] = {NULL};
     bool is_conservative = scope->has_conservative_stack && one_in(&island->dice, 2);
     lgc_handle *continuation = handle_for(island->thread, lgc_continuation_current(island->thread));
@@ -147,7 +157,7 @@ static void run_scope(void *data)
     take_inner_steps(scope);
     take_steps(island, scope->step_count / 4);
 
-    if (one_in(&island->dice, 6) || (scope->depth == 1 && is_first_visit))
+    if (one_in(&island->dice, 6 * settings.calm) || (scope->depth == 1 && !island->has_been_visited))
         collect_and_audit(island);
     else if (scope->depth == 1)
         audit(island, EXPECT_NO_LOSS);
@@ -157,10 +167,9 @@ static void run_scope(void *data)
     lgc_handle_free(island->thread, continuation);
 }
 
-/* The mistake that the model must notice. */
 static void store_young_in_old_without_barrier(struct island *island)
 {
-    struct root *root = &island->roots[0];
+    struct root *root = &island->roots[DEPOT_ROOTS];
     root_set(island, root, new_pair(island));
     lgc_collect(LGC_CAUSE_EXPLICIT);
     struct value young = new_pair(island);
@@ -172,7 +181,10 @@ static void store_young_in_old_without_barrier(struct island *island)
 void visit(struct island *island, lgc_thread *thread, bool has_conservative_stack)
 {
     island->thread = thread;
+    if (settings.shelves && !island->has_been_visited)
+        depot_build(island);
     run_scope(&(struct scope){island, has_conservative_stack, 1, settings.steps});
-    if (settings.omit_barrier)
+    island->has_been_visited = true;
+    if (settings.omit == BARRIER_YOUNG)
         store_young_in_old_without_barrier(island);
 }
