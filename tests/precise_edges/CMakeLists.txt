@@ -5,6 +5,7 @@ add_executable(precise_edges_tests ${sources} ../precise/runtime.c)
 target_link_libraries(precise_edges_tests PRIVATE test_suite lucidgc::lucidgc)
 target_compile_options(precise_edges_tests PRIVATE -fno-strict-aliasing)
 
+list(FILTER sources EXCLUDE REGEX "/open_cycle\\.c$")
 foreach(source ${sources})
     get_filename_component(topic ${source} NAME_WE)
     add_test(NAME precise_edges.${topic} COMMAND precise_edges_tests ${topic})

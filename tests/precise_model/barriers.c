@@ -6,7 +6,7 @@
 /* Where the library keeps them, which only a runtime that cheats need know. */
 enum {
     TARGET_WORD = 1,
-    VALUE_WORD = 2,
+    VALUE_WORD = 3,
 };
 
 static lgc_jit_info jit;

@@ -130,8 +130,10 @@ void depot_build(struct island *island)
 static void swap_parcels(struct island *island, struct place here, struct place there)
 {
     struct value first = parcel_at(island, here), second = parcel_at(island, there);
-    if (!first.node || !second.node)
+    if (!first.node || !second.node) {
+        put_if_object(island, first.node ? there : here, new_pair(island));
         return;
+    }
     island->omitted = first.node->is_old && second.node->is_old ? (enum barrier)settings.omit : BARRIER_NONE;
     put(island, here, second);
     put(island, there, first);
@@ -147,6 +149,8 @@ static void replace_shelf(struct island *island, size_t shelf)
         return;
     struct value old = shelf_at(island, shelf);
     for (size_t number = 0; number < SHELF_PLACES; number++) {
+        if (number > 0 && edge_for(old, number) == edge_for(old, number - 1))
+            continue;
         struct value parcel = child_of(island, old, edge_for(old, number));
         if (is_allocated(fresh.node->shape))
             store_plainly(fresh, edge_for(fresh, number), parcel);
