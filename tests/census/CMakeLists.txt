@@ -14,7 +14,7 @@ function(add_census_tests door library)
     endforeach()
 endfunction()
 
-add_census_tests(precise lucidgc::lucidgc gencon optthruput nogc)
+add_census_tests(precise lucidgc::lucidgc gencon optthruput optavgpause balanced metronome nogc)
 add_census_tests(boehm gc optthruput nogc)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -126,7 +126,7 @@ static void compare(struct model *model)
     assert_in_range(count, ROUND_NODES / 10, model->round * ROUND_NODES - ROUND_NODES / 10);
     lgc_census census;
     lgc_get_census(&census, sizeof census, NULL, 0, 0);
-    assert_int_equal(census.objects, count);
+    assert_int_equal(census.objects - census_entry("blob").objects, count);
     for (const struct model_type *type = model->types; type < model->types + model->type_count; type++) {
         lgc_census_entry expected = {0};
         for (size_t i = 0; i < count; i++) {
@@ -141,7 +141,8 @@ static void compare(struct model *model)
     }
 }
 
-void assert_census_equals_model(const struct model_type *types, size_t type_count, uint64_t seed)
+void assert_each_census_equals_model(const struct model_type *types, size_t type_count, uint64_t seed,
+                                     void (*take)(void))
 {
     struct model *model = calloc(1, sizeof *model);
     assert_non_null(model);
@@ -152,9 +153,19 @@ void assert_census_equals_model(const struct model_type *types, size_t type_coun
         run_apart(build_round, model);
         /* The second finds survivors, and knows which types are common. */
         for (int again = 0; again < 2; again++) {
-            assert_true(lgc_take_census(0, NULL));
+            take();
             compare(model);
         }
     }
     free(model);
+}
+
+static void request_census(void)
+{
+    assert_true(lgc_take_census(0, NULL));
+}
+
+void assert_census_equals_model(const struct model_type *types, size_t type_count, uint64_t seed)
+{
+    assert_each_census_equals_model(types, type_count, seed, request_census);
 }

@@ -28,6 +28,10 @@ struct model_type model_named_type(const char *name, size_t bytes);
 /* Builds and drops graphs for some rounds, and compares the census with its own count after each. */
 void assert_census_equals_model(const struct model_type *types, size_t type_count, uint64_t seed);
 
+/* The same for the censuses that `take` brings about. It may allocate blobs, which are left out. */
+void assert_each_census_equals_model(const struct model_type *types, size_t type_count, uint64_t seed,
+                                     void (*take)(void));
+
 /* All zero if the last census has no such type. */
 lgc_census_entry census_entry(const char *name);
 

@@ -62,7 +62,7 @@ TEST_UNDER(COLLECTING, a_request_has_its_own_cause_and_ignores_explicit_gc)
     lgc_cycle cycle;
     start_with_types("explicit-gc=off");
     assert_true(lgc_take_census(0, NULL));
-    lgc_get_last_cycle(under(GENCON), &cycle, sizeof cycle);
+    lgc_get_last_cycle(global_collector(), &cycle, sizeof cycle);
     assert_int_equal(cycle.id, last_census_id());
     assert_string_equal(lgc_cause_name(cycle.cause), "census");
     assert_refused(lgc_take_census(2, &error), error, "unknown");

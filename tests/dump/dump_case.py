@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, Iterator, Sequence
 
 SETUPS = [("boehm", "optthruput"), ("boehm", "nogc"),
-          ("precise", "gencon"), ("precise", "optthruput"), ("precise", "nogc")]
+          *(("precise", policy)
+            for policy in ("gencon", "optthruput", "optavgpause", "balanced", "metronome", "nogc"))]
 
 
 @dataclass(eq=False)

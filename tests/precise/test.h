@@ -21,12 +21,13 @@
 
 #define GENCON_TEST(name, options) TEST_BODY(name, options) UNDER(name, gencon) static void name(void)
 
-#define UNDER_COLLECTING(name) \
-    UNDER(name, gencon) UNDER(name, optthruput) UNDER(name, optavgpause) UNDER(name, balanced) UNDER(name, metronome)
+#define UNDER_COLLECTING(name)                                                                               \
+    UNDER(name, gencon)                                                                                      \
+    UNDER(name, optthruput) UNDER(name, optavgpause) UNDER(name, balanced) UNDER(name, metronome)
 
 #define COLLECTING_TEST(name, options) TEST_BODY(name, options) UNDER_COLLECTING(name) static void name(void)
 
-#define POLICY_TEST(name, options) \
+#define POLICY_TEST(name, options)                                                                           \
     TEST_BODY(name, options) UNDER_COLLECTING(name) UNDER(name, nogc) static void name(void)
 
 #define NOGC_TEST(name, options) TEST_BODY(name, options) UNDER(name, nogc) static void name(void)

@@ -7,7 +7,8 @@
 
 #define OPEN_CYCLE_TEST(name, options)                                                                       \
     TEST_BODY(name, "poison,collect-every=16k," options)                                                     \
-    UNDER(name, optavgpause) UNDER(name, gencon) UNDER(name, balanced) UNDER(name, metronome) static void name(void)
+    UNDER(name, optavgpause)                                                                                 \
+    UNDER(name, gencon) UNDER(name, balanced) UNDER(name, metronome) static void name(void)
 
 /* With the first, a run repeats. */
 #define ALONE "gc-threads=1"

@@ -23,7 +23,8 @@ OPEN_CYCLE_TEST(a_concurrent_cycle_clears_queues_releases_and_unloads, HELPED)
     void **weak = watch(*doomed), **ephemeron = keep(lgc_ephemeron_new(thread, *doomed, *doomed));
     assert_true(lgc_queue_register(thread, queue, *doomed));
     struct pair **owner = keep(new_pair(2));
-    define_type((lgc_type_info){"loaded", .bytes = 16, .loader = lgc_loader_new(thread, "loader", *owner, NULL)});
+    define_type(
+        (lgc_type_info){"loaded", .bytes = 16, .loader = lgc_loader_new(thread, "loader", *owner, NULL)});
     lgc_continuation_info info = {.release = note_release, .data = &released};
     void **continuation = keep(lgc_continuation_new(thread, &info, sizeof info));
     lgc_continuation_switch(thread, *continuation, NULL, NULL);
@@ -219,5 +220,6 @@ COLD_TEST(metronome_refuses_a_jit_that_can_only_mark_cards)
     assert_false(lgc_start(&setup, sizeof setup, &error));
     assert_contains(error.message, "metronome");
     assert_contains(error.message, "barrier");
-    assert_int_equal(barrier_for("policy=metronome", LGC_BARRIER_CARD | LGC_BARRIER_CHECKED), LGC_BARRIER_CHECKED);
+    assert_int_equal(barrier_for("policy=metronome", LGC_BARRIER_CARD | LGC_BARRIER_CHECKED),
+                     LGC_BARRIER_CHECKED);
 }

@@ -1,4 +1,5 @@
 # The seeded graph model of the precise interface. To try other graphs, configure with -DMODEL_SEED=N.
+# The target model_seeds runs 1,000 seeds under each short-pause policy, of which the tests are a sample.
 
 set(MODEL_SEED 1 CACHE STRING "The first seed of the graph model's runs")
 
@@ -52,3 +53,14 @@ add_precise_run(nogc policy=nogc,verify conservative=1 threads=2 visits=10)
 add_precise_run(notices_a_missed_barrier poison omit=1)
 set_tests_properties(precise_model.notices_a_missed_barrier PROPERTIES
                      PASS_REGULAR_EXPRESSION "model fault.*pair [0-9]+ .* is lost")
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(run_seeds Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run_seeds.py $<TARGET_FILE:precise_model>)
+foreach(policy optavgpause gencon balanced metronome)
+    add_test(NAME precise_model.${policy}_seeds COMMAND ${run_seeds} ${policy} --first ${MODEL_SEED} --seeds 25)
+    add_test(NAME precise_model.${policy}_needs_each_barrier COMMAND ${run_seeds} ${policy} --omit-barriers)
+    set_tests_properties(precise_model.${policy}_seeds precise_model.${policy}_needs_each_barrier PROPERTIES
+                         LABELS lucidgc TIMEOUT 600)
+endforeach()
+add_custom_target(model_seeds COMMAND ${run_seeds} --first ${MODEL_SEED} USES_TERMINAL)
+add_dependencies(model_seeds precise_model)

@@ -1,5 +1,6 @@
 #include "births.h"
 
+#include "fiber.h"
 #include "run.h"
 #include "stores.h"
 
@@ -213,8 +214,20 @@ static void note_release(void *outside)
     ((struct outside *)outside)->is_released = true;
 }
 
+static struct value new_parked_fiber(struct island *island, size_t count)
+{
+    void *object = park_fiber(island->thread, count);
+    if (has_failed(island, object))
+        return NO_VALUE;
+    struct value value = adopt(island, &continuation_shape, object, count);
+    value.node->outside = lgc_continuation_data(island->thread, object);
+    return value;
+}
+
 struct value new_continuation(struct island *island, size_t count)
 {
+    if (settings.conservative && one_in(&island->dice, 3))
+        return new_parked_fiber(island, count);
     lgc_thread *thread = island->thread;
     struct outside *outside = new_outside(count, below(&island->dice, count + 1));
     lgc_continuation_info info = {.trace = trace_outside, .release = note_release, .data = outside};

@@ -7,7 +7,9 @@
 #include <ucontext.h>
 
 enum {
-    STACK_BYTES = 256 * 1024
+    STACK_BYTES = 256 * 1024,
+    /* Enough for the lazy binder. */
+    PARKED_STACK_BYTES = 16 * 1024,
 };
 
 struct fiber {
@@ -55,4 +57,36 @@ void run_on_fiber(lgc_thread *thread, unsigned flags, void (*body)(void *data), 
         body(data);
     lgc_handle_free(thread, fiber.caller);
     free(info.stack);
+}
+
+static _Thread_local struct fiber *parking;
+
+static void park(void)
+{
+    lgc_thread *thread = lgc_this_thread();
+    lgc_continuation_switch(thread, object_in(thread, parking->caller), jump_out, parking);
+}
+
+void *park_fiber(lgc_thread *thread, size_t count)
+{
+    size_t bytes = PARKED_STACK_BYTES + sizeof(struct outside) + count * sizeof(void *);
+    char *stack = shadow_memory(bytes);
+    struct outside *outside = (struct outside *)(stack + PARKED_STACK_BYTES);
+    outside->is_on_stack = true;
+    struct fiber fiber = {0};
+    getcontext(&fiber.context);
+    fiber.context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = PARKED_STACK_BYTES};
+    makecontext(&fiber.context, park, 0);
+
+    lgc_continuation_info info = {stack, bytes, LGC_CONSERVATIVE_STACK, .data = outside};
+    lgc_handle *parked = handle_for(thread, lgc_continuation_new(thread, &info, sizeof info));
+    fiber.caller = handle_for(thread, lgc_continuation_current(thread));
+    parking = &fiber;
+    if (object_in(thread, parked))
+        lgc_continuation_switch(thread, object_in(thread, parked), jump_in, &fiber);
+    parking = NULL;
+    void *continuation = object_in(thread, parked);
+    lgc_handle_free(thread, fiber.caller);
+    lgc_handle_free(thread, parked);
+    return continuation;
 }

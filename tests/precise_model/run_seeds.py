@@ -89,7 +89,8 @@ def varied_run(policy: str, seed: int) -> Run:
     if one_in(8):
         options.append("verify")
         settings["visits"] //= 2
-    options += [extra for extra in ("compact=always", "census", "concurrent-threads=2") if one_in(6)]
+    extras = "compact=always", "census", "concurrent-threads=2", "sites,sample-interval=700"
+    options += [extra for extra in extras if one_in(6)]
     return Run(options, settings)
 
 

@@ -42,6 +42,7 @@ struct outside {
     size_t traced_count;
     lgc_frame frame; /* a continuation's, over the values after the traced ones */
     _Atomic bool is_released;
+    bool is_on_stack; /* at the top of a conservative one, where no callback visits it */
     void *values[];
 };
 

@@ -31,7 +31,7 @@ void store(struct island *island, struct value holder, size_t index, struct valu
     if (node->shape->form == EPHEMERON) {
         barrier_set_value(island, object, value.word);
         index = EPHEMERON_VALUE;
-    } else if (node->shape->form == CONTINUATION &&
+    } else if (node->shape->form == CONTINUATION && !node->outside->is_on_stack &&
                (index >= node->outside->traced_count || one_in(&island->dice, 2))) {
         store_while_running(island, holder, index, value);
     } else if (node->outside) {

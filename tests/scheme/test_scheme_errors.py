@@ -79,7 +79,7 @@ class Errors(unittest.TestCase):
         self.check("only integers", "(/ 1 2)", "1.5", "(sqrt 2)", "(expt 2 -1)")
 
     def test_running_out_of_memory_is_reported(self) -> None:
-        for policy in "gencon", "optthruput", "nogc":
+        for policy in "gencon", "optthruput", "optavgpause", "balanced", "metronome", "nogc":
             self.check("out of memory", "(let grow ((all '())) (grow (cons 1 all)))",
                        "(let dive () (+ 1 (dive)))", "(make-vector 100000000)", "(make-vector (expt 2 60))",
                        "(make-vector 2305843009213693951)", options=f"policy={policy},max-heap=16m")

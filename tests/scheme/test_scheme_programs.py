@@ -8,6 +8,7 @@ from running import SCHEME, run
 
 SMALL = sorted(Path(__file__).parent.glob("small/*.scm"))
 LARGE = sorted(Path(__file__).parent.glob("large/*.scm"))
+SHORT_PAUSES = ["policy=optavgpause", "policy=balanced", "policy=metronome"]
 
 
 @functools.lru_cache(maxsize=None)
@@ -32,7 +33,10 @@ class Programs(unittest.TestCase):
                     self.assertEqual(result.stdout, output_of_guile(program))
 
     def test_every_policy_gives_the_same_output(self) -> None:
-        self.check(SMALL + LARGE, "policy=gencon", "policy=optthruput", "policy=nogc")
+        self.check(SMALL + LARGE, "policy=gencon", "policy=optthruput", "policy=nogc", *SHORT_PAUSES)
+
+    def test_a_cycle_may_be_open_at_any_allocation(self) -> None:
+        self.check(SMALL, *(f"{policy},poison,collect-every=1k" for policy in ["policy=gencon", *SHORT_PAUSES]))
 
     def test_any_allocation_may_collect(self) -> None:
         self.check(SMALL, "verify,poison,collect-every=1,compact=always")
@@ -47,7 +51,8 @@ class Programs(unittest.TestCase):
         self.check(named("sizes"), "max-heap=7m", "max-heap=8m", "max-heap=9m")
 
     def test_tail_calls_and_dead_symbols_take_no_room(self) -> None:
-        self.check(named("tail_calls", "symbols"), "max-heap=8m", "policy=optthruput,max-heap=8m")
+        self.check(named("tail_calls", "symbols"), "max-heap=8m",
+                   *(f"{policy},max-heap=8m" for policy in ["policy=optthruput", *SHORT_PAUSES]))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ function(add_sites_tests door library)
     endforeach()
 endfunction()
 
-add_sites_tests(precise lucidgc::lucidgc gencon optthruput nogc)
+add_sites_tests(precise lucidgc::lucidgc gencon optthruput optavgpause balanced metronome nogc)
 add_sites_tests(boehm gc optthruput nogc)
 
 add_executable(sites_chance_test chance.c ${PROJECT_SOURCE_DIR}/src/policy/chance.c)

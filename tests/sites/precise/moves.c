@@ -54,3 +54,23 @@ TEST_UNDER(COLLECTING, objects_off_the_heap_are_followed)
     collect();
     assert_int_equal(sum_of("leak").live_bytes, TOTAL_BYTES / 2);
 }
+
+static void count_concurrent(const lgc_event *event, void *count)
+{
+    *(size_t *)count += event->phase == LGC_PHASE_CONCURRENT_MARK;
+}
+
+TEST_UNDER(OVERLAPPING, concurrent_cycles_keep_the_samples_of_what_is_born_in_them_and_drop_the_dead)
+{
+    size_t markings = 0;
+    start(SAMPLING ",collect-every=64k");
+    assert_non_null(lgc_hook_add(EVENT(PHASE_END), count_concurrent, &markings));
+    leak(TOTAL_BYTES / 4, SMALL_BYTES);
+    leak(TOTAL_BYTES / 4, LARGE_BYTES);
+    assert_at_least(markings, 1);
+    assert_estimates(sum_of("leak").live_bytes, TOTAL_BYTES / 2);
+    drop_from(0);
+    for (markings = 0; markings < 3;)
+        new_blob(4 * KIB);
+    assert_int_equal(sum_of("leak").live_bytes, 0);
+}
