@@ -36,7 +36,8 @@ class Programs(unittest.TestCase):
         self.check(SMALL + LARGE, "policy=gencon", "policy=optthruput", "policy=nogc", *SHORT_PAUSES)
 
     def test_a_cycle_may_be_open_at_any_allocation(self) -> None:
-        self.check(SMALL, *(f"{policy},poison,collect-every=1k" for policy in ["policy=gencon", *SHORT_PAUSES]))
+        for policy in "policy=gencon", *SHORT_PAUSES:
+            self.check(SMALL, f"{policy},poison,collect-every=1k")
 
     def test_any_allocation_may_collect(self) -> None:
         self.check(SMALL, "verify,poison,collect-every=1,compact=always")
