@@ -94,7 +94,8 @@ static size_t room_for(const struct request *request)
 static bool cycle_is_due(const struct request *request)
 {
     return collector_lock_depth == 1 && collector_can_collect() && !collector.only_when_forced &&
-           !overlap_covers_growth(room_for(request)) && sizing_prefers_cycle(room_for(request));
+           (sizing_rules.frugal || !overlap_covers_growth(room_for(request))) &&
+           sizing_prefers_cycle(room_for(request));
 }
 
 /* Other threads can use up all that a cycle or a step of growth gains, before this one gets a turn. */

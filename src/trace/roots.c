@@ -109,7 +109,8 @@ static void push_heap_roots(struct marker *marker)
 {
     FOR_EACH_SPAN (span) {
         const struct kind *kind = &kinds.entries[span->kind];
-        if (!kind->uncollectable && !kind->keeps_referents)
+        /* Which objects are dead shows only when free cells have been set aside, and marking can end. */
+        if (!kind->uncollectable && (!kind->keeps_referents || mark_rules.is_concurrent))
             continue;
         FOR_EACH_CELL (cell, span) {
             if (!cell_is_dead(span, cell))

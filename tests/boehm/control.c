@@ -114,7 +114,8 @@ TEST(collect_a_little_collects_when_a_collection_is_due)
 
 TEST(asking_for_incremental_collection_loses_nothing)
 {
-    assert_false(GC_is_incremental_mode());
+    if (!getenv("GC_ENABLE_INCREMENTAL"))
+        assert_false(GC_is_incremental_mode());
     GC_enable_incremental();
     assert_int_equal(GC_incremental_protection_needs() & (GC_PROTECTS_STACK | GC_PROTECTS_STATIC_DATA), 0);
     struct list **lists = GC_malloc(BATCH * sizeof(void *));
