@@ -13,8 +13,8 @@
     X(CYCLE_GLOBAL, "global")                                                                                \
     X(CYCLE_SCAVENGE, "scavenge")                                                                            \
     X(CYCLE_EPSILON, "epsilon")                                                                              \
-    X(CYCLE_PARTIAL, "partial gc") X(CYCLE_GLOBAL_MARK, "global mark phase")                                 \
-        X(CYCLE_BALANCED_GLOBAL, "global garbage collect")
+    X(CYCLE_PARTIAL, "partial gc")                                                                           \
+    X(CYCLE_GLOBAL_MARK, "global mark phase") X(CYCLE_BALANCED_GLOBAL, "global garbage collect")
 
 #define CYCLE_CAUSES(X)                                                                                      \
     X(CAUSE_ALLOCATION, "allocation")                                                                        \

@@ -124,7 +124,8 @@ void verify_before_marking(void)
                 check_list((const char *)list, kind, size_class);
 }
 
-/* A word that a concurrent cycle has scanned may have pointed to a free cell then, and to a new object now. */
+/* A word that a concurrent cycle has scanned may have pointed to a free cell then, and to a new object now.
+ */
 static bool excuses_new_objects;
 
 static void check_pointer(const char *const *slot)

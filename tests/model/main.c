@@ -42,7 +42,7 @@ static const struct {
     {"roots", &roots}, /* For each thread. The live size grows with it. */
     {"interior-pointers", &interior_pointers},
     {"free-typed-arrays", &free_typed_arrays},
-    {"swaps", &swaps}, /* Of two references, for each step. */
+    {"swaps", &swaps},               /* Of two references, for each step. */
     {"collects", &collects},         /* 0: expect that nothing is ever reclaimed. */
     {"min-live-mib", &min_live_mib}, /* These two check that a run was as hard as it was meant to be. */
     {"min-collections", &min_collections},

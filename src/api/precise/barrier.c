@@ -12,7 +12,7 @@ static bool is_watched(const void *object)
 /* A marked object will be scanned whoever holds it. */
 ALWAYS_INLINE bool needs_card(uintptr_t value)
 {
-    if (value_is_young(value))
+    if (value_is_remembered(value))
         return true;
     const char *object = UNLIKELY(card_rules.are_for_marker) ? value_object(value) : NULL;
     return object && !object_is_marked(object);

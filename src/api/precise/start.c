@@ -5,6 +5,7 @@
 #include "heap/precise/gaps.h"
 #include "heap/precise/nursery.h"
 #include "policy/precise/allocate.h"
+#include "policy/precise/balanced.h"
 #include "policy/precise/concurrent.h"
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
@@ -93,6 +94,8 @@ static const struct policy *chosen_policy(void)
         return &precise_optthruput_policy;
     case POLICY_OPTAVGPAUSE:
         return &precise_optavgpause_policy;
+    case POLICY_BALANCED:
+        return &balanced_policy;
     case POLICY_NOGC:
         return &nogc_policy;
     default:
@@ -174,13 +177,16 @@ static void set_up_door(const lgc_setup *setup)
     if (!collector.policy->overlap)
         return;
     engine.barrier = setup->barriers == LGC_BARRIER_CARD ? LGC_BARRIER_CARD : LGC_BARRIER_CHECKED;
-    card_rules = (struct card_rules){.are_kept = mixed.has_nursery, .bypass_decks = engine.barrier == LGC_BARRIER_CARD};
+    card_rules = (struct card_rules){.are_kept = mixed.has_nursery,
+                                     .bypass_decks = engine.barrier == LGC_BARRIER_CARD};
     if (mixed.has_nursery) {
         birth_source = &eden_source;
         young_init(&engine.options);
         engine.initial_heap_bytes = max_size(engine.initial_heap_bytes, heap_summary().capacity_bytes);
     }
     concurrent_init();
+    if (collector.policy == &balanced_policy)
+        balanced_init();
 }
 
 static bool start(const lgc_setup *setup, lgc_error *error)

@@ -147,8 +147,9 @@ static void collect_under_stress(struct precise_thread *self)
                                       (!collector.policy->scavenge || turn / STRESS_CYCLES_PER_GLOBAL % 2));
     self->bytes_at_last_stress = self->mutator.allocator.own_bytes;
     if (is_local || !overlaps)
-        collector_collect((struct cycle_order){
-            .cause = CAUSE_STRESS, .reason = "collect-every", .type = is_local ? CYCLE_SCAVENGE : CYCLE_GLOBAL});
+        collector_collect((struct cycle_order){.cause = CAUSE_STRESS,
+                                               .reason = "collect-every",
+                                               .type = is_local ? CYCLE_SCAVENGE : CYCLE_GLOBAL});
     if (overlaps)
         overlap_attend(true);
 }
@@ -197,15 +198,16 @@ static void count_newborn(struct precise_thread *self, size_t bytes)
                               bytes, 1);
 }
 
-/* For the plain stores that a new object takes. A concurrent marker leaves it alone, unless it has had a pause
- * since, which only a large one's epoch can rule out. */
+/* For the plain stores that a new object takes. A concurrent marker leaves it alone, unless it has had a
+ * pause since, which only a large one's epoch can rule out. */
 static bool needs_dirty_cards(char *object)
 {
     if (card_rules.are_kept)
         return *header_of(object) & HEADER_OLD;
     if (!card_rules.are_for_marker || *header_of(object) & HEADER_SIZE)
         return card_rules.are_for_marker;
-    return (is_off_heap(object) ? off_heap_prefix(object)->epoch : *span_epoch(span_of(object))) != space.epoch;
+    return (is_off_heap(object) ? off_heap_prefix(object)->epoch : *span_epoch(span_of(object))) !=
+           space.epoch;
 }
 
 void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)

@@ -1,9 +1,9 @@
 /* Objects are born in a nursery. A scavenge copies the few that survive, and promotes those that keep
- * surviving. When promotion fills the tenured space, that is collected as under optavgpause, while scavenges go
- * on; or in one pause, if it is small. */
+ * surviving. When promotion fills the tenured space, that is collected as under optavgpause, while scavenges
+ * go on; or in one pause, if it is small. */
 #include "heap/precise/nursery.h"
-#include "policy/ledger.h"
 #include "policy/kickoff.h"
+#include "policy/ledger.h"
 #include "policy/precise/concurrent.h"
 #include "policy/precise/excessive.h"
 #include "policy/precise/steps.h"
@@ -74,4 +74,5 @@ const struct policy gencon_policy = {.name = "gencon",
                                      .local_type = CYCLE_SCAVENGE,
                                      .plan = plan,
                                      .collect = precise_collect_globally,
-                                     .scavenge = scavenge, .overlap = &concurrent_steps};
+                                     .scavenge = scavenge,
+                                     .overlap = &concurrent_steps};

@@ -3,5 +3,7 @@
 #include "policy/precise/excessive.h"
 #include "policy/precise/steps.h"
 
-const struct policy precise_optavgpause_policy = {
-    .name = "optavgpause", .plan = excessive_plan, .collect = precise_collect_globally, .overlap = &concurrent_steps};
+const struct policy precise_optavgpause_policy = {.name = "optavgpause",
+                                                  .plan = excessive_plan,
+                                                  .collect = precise_collect_globally,
+                                                  .overlap = &concurrent_steps};

@@ -39,7 +39,8 @@ static void let_collector_take(bool may_grow, bool may_use_all)
 bool precise_cycle_clears_soft(const struct cycle *cycle)
 {
     return cause_is_aggressive(cycle->order.cause) ||
-           (cycle->order.type == CYCLE_GLOBAL && ledger.global.last.after.used_bytes > sizing_soft_max_bytes());
+           (cycle->order.type == CYCLE_GLOBAL &&
+            ledger.global.last.after.used_bytes > sizing_soft_max_bytes());
 }
 
 static void set_up_trace(struct cycle *cycle)

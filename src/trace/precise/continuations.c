@@ -142,7 +142,7 @@ static void hold_target(struct tracer *leader, char *object)
 
 static bool may_point_to_condemned(const struct continuation *continuation)
 {
-    return trace.is_global || generation_of(continuation) != BLOCK_TENURED || *card_of(continuation);
+    return trace_concerns_tenured() || generation_of(continuation) != BLOCK_TENURED || *card_of(continuation);
 }
 
 size_t continuations_hold_targets(struct tracer *leader)
@@ -187,7 +187,7 @@ void continuations_find_dead(void)
     struct continuation_watch *recent = watches.recent;
     struct continuation_watch *old = watches.old;
     watches.recent = NULL;
-    if (trace.is_global) {
+    if (trace_concerns_tenured()) {
         watches.old = NULL;
         sort_out(old);
     }

@@ -116,6 +116,11 @@ void handles_trace_young(struct tracer *leader)
 {
     struct handle_page *listed = handles.young_pages;
     handles.young_pages = NULL;
+    if (trace.empties_tenured) {
+        listed = handles.pages;
+        for (struct handle_page *page = listed; page; page = page->next)
+            page->next_young = page->next;
+    }
     for (struct handle_page *page = listed, *next; page; page = next) {
         next = page->next_young;
         page->may_have_young = leader->saw_young = false;

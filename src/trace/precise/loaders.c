@@ -25,7 +25,7 @@ size_t loaders_recently_added(void)
 size_t loaders_trace_roots(struct tracer *leader)
 {
     size_t bytes = 0;
-    lgc_loader *end = loaders.first_tenured;
+    lgc_loader *end = trace.empties_tenured ? NULL : loaders.first_tenured;
     loaders.first_tenured = loaders.alive;
     for (lgc_loader *each = loaders.alive; each != end; each = each->next, bytes += sizeof *each) {
         each->owner = tracer_reach(leader, each->owner);

@@ -120,7 +120,7 @@ size_t queues_trace_roots(struct tracer *leader)
 {
     size_t bytes = 0;
     for (lgc_queue *queue = all.queues; queue; queue = queue->next) {
-        queue->young = trace.is_global ? &queue->first : queue->young;
+        queue->young = trace_concerns_tenured() ? &queue->first : queue->young;
         for (struct registration *each = *queue->young; each; each = each->next, bytes += sizeof *each) {
             each->object = tracer_reach(leader, each->object);
             if (*queue->young == each && generation_of(each->object) == BLOCK_TENURED)
@@ -157,10 +157,10 @@ static void announce_arrivals(void)
 
 bool queues_revive_dead(struct tracer *leader)
 {
-    struct registration *lists[] = {all.young, trace.is_global ? all.old : NULL};
+    struct registration *lists[] = {all.young, trace_concerns_tenured() ? all.old : NULL};
     struct registration *dead = NULL;
     all.young = NULL;
-    all.old = trace.is_global ? NULL : all.old;
+    all.old = trace_concerns_tenured() ? NULL : all.old;
     sort_out(lists[0], &dead);
     sort_out(lists[1], &dead);
     for (struct registration *each = dead, *next; each; each = next) {

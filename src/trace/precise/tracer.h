@@ -19,6 +19,7 @@ struct trace {
     uint64_t number;
     uint64_t global_cycles;
     bool is_global;
+    bool empties_tenured; /* a local one that has condemned tenured spans too */
     bool moves;
     bool clears_soft;
     unsigned tenure_age;
@@ -34,6 +35,12 @@ struct trace {
 };
 
 INTERNAL struct trace trace;
+
+/* Whether an object that was tenured may move or die. */
+static inline bool trace_concerns_tenured(void)
+{
+    return trace.is_global || trace.empties_tenured;
+}
 
 enum {
     MOST_EDGES = MARK_STACK_ENTRIES / 4,

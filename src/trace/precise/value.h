@@ -36,3 +36,9 @@ static inline bool value_is_young(uintptr_t value)
     size_t offset = value_offset(tagging, value);
     return offset < space.bytes && space.generations[offset >> BLOCK_SHIFT] != BLOCK_TENURED;
 }
+
+/* Whether a local cycle may have to find the tenured fields that hold it. */
+static inline bool value_is_remembered(uintptr_t value)
+{
+    return value_is_young(value);
+}

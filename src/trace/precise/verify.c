@@ -197,8 +197,8 @@ static void check_object(char *object, void *unused)
                  (unsigned long)header);
     bool is_root = header_type(header) == LGC_TYPE_CONTINUATION &&
                    ((struct continuation *)object)->state == LGC_CONTINUATION_RUNNING;
-    bool is_remembered =
-        is_root || (type_find(header_type(header))->info.trace && cards_have_dirty(object, object_bytes(object)));
+    bool is_remembered = is_root || (type_find(header_type(header))->info.trace &&
+                                     cards_have_dirty(object, object_bytes(object)));
     check_values((struct checker){{.visit = check_slots}, object, is_remembered, false}, object);
 }
 
