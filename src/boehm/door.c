@@ -17,6 +17,7 @@
 #include "os/tls.h"
 #include "policy/optavgpause.h"
 #include "policy/sizing.h"
+#include "policy/sticky.h"
 #include "trace/roots.h"
 
 #include <errno.h>
@@ -74,7 +75,7 @@ static const struct policy *refuse_policy(lgc_error *error, const char *name, co
 {
     refuse_call(error,
                 "policy \"%s\" is not available to a program that uses Boehm's interface, which has no write "
-                "barrier: it must %s; try optavgpause",
+                "barrier: it must %s; try optavgpause or gencon",
                 name, need);
     return NULL;
 }
@@ -89,7 +90,7 @@ static const struct policy *choose_policy(lgc_error *error)
     case POLICY_OPTAVGPAUSE:
         return &optavgpause_policy;
     case POLICY_GENCON:
-        return refuse_policy(error, "gencon", "know the references to young objects");
+        return &sticky_policy;
     case POLICY_BALANCED:
         return refuse_policy(error, "balanced", "know every reference into a region, and move its objects");
     case POLICY_METRONOME:
@@ -106,11 +107,23 @@ static void start_engine(void)
     static lgc_error error;
     if (engine_parse_options(&engine.options, NULL, NULL, &error)) {
         const struct policy *policy = choose_policy(&error);
-        if (policy && engine_start(policy, (struct space_needs){.executable = door.executable_heap}, &error))
+        struct space_needs needs = {.executable = door.executable_heap, .ages = policy == &sticky_policy};
+        if (policy && engine_start(policy, needs, &error))
             return;
     }
     os_print(OS_STANDARD_ERROR, "lucidgc: %s\n", error.message);
     _exit(BAD_OPTIONS_STATUS);
+}
+
+static void start_policy(void)
+{
+    const struct options *options = &engine.options;
+    if (collector.policy == &optavgpause_policy)
+        optavgpause_start();
+    else if (collector.policy == &sticky_policy)
+        sticky_start((struct sticky_rules){options->min_nursery_bytes ?: options->nursery_bytes,
+                                           options->max_nursery_bytes ?: options->nursery_bytes,
+                                           options->concurrent_mark != SWITCH_OFF});
 }
 
 static void start(void)
@@ -135,11 +148,10 @@ static void start(void)
     /* Boehm collects its empty heap here, and programs count on the number. */
     GC_gc_no += !GC_dont_precollect && !GC_dont_gc;
     attach_first_thread();
+    start_policy();
     __atomic_store_n(&door.started, true, __ATOMIC_RELEASE);
     environment_apply();
     recorder_begin("boehm");
-    if (collector.policy == &optavgpause_policy)
-        optavgpause_start();
 }
 
 void GC_init(void)

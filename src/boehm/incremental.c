@@ -5,6 +5,7 @@
 #include "boehm/door.h"
 #include "boehm/environment.h"
 #include "policy/optavgpause.h"
+#include "policy/sticky.h"
 
 static bool is_requested;
 
@@ -49,6 +50,14 @@ void GC_start_incremental_collection(void)
     optavgpause_hasten(URGE_ALWAYS);
 }
 
+/* Returns whether there is more to do. */
+static bool work_if_due(void)
+{
+    if (collector.policy == &sticky_policy)
+        sticky_collect_if_due();
+    return optavgpause_hasten(URGE_IF_DUE);
+}
+
 int GC_collect_a_little(void)
 {
     door_enter();
@@ -57,7 +66,7 @@ int GC_collect_a_little(void)
         return 0;
     }
     GC_clear_stack(NULL);
-    bool is_open = optavgpause_hasten(URGE_IF_DUE);
+    bool is_open = work_if_due();
     if (atomic_load(&collector.owes_finalizers))
         collector_after_cycle();
     return is_open;
@@ -66,7 +75,7 @@ int GC_collect_a_little(void)
 void incremental_collect_if_due_quietly(void)
 {
     if (GC_is_incremental_mode())
-        optavgpause_hasten(URGE_IF_DUE);
+        work_if_due();
     else
         collector_collect_if_due_quietly();
 }

@@ -1,5 +1,6 @@
 /* Marks and the mark stack, as root callbacks and heap walkers see them. */
 #include "boehm/door.h"
+#include "heap/sticky.h"
 #include "policy/collector.h"
 #include "trace/slices.h"
 
@@ -69,13 +70,18 @@ static void set_mark(const void *object)
         cell_set_mark(span, cell, span->shape | MARK_SURVIVOR);
 }
 
-/* A concurrent cycle would not come back to what it has reached. */
+/* Neither a concurrent cycle nor a scavenge would come back to what counts as reached. */
 static void clear_mark(const void *object)
 {
     const char *cell = settled_cell(object);
-    if (cell && !is_observed() && cell_is_allocated(span_of(cell), cell) &&
-        !(slices_are_open() && (*mark_of(cell) & MARK_REACHED)))
-        cell_set_mark(span_of(cell), cell, MARK_UNMARKED);
+    if (!cell || is_observed() || !cell_is_allocated(span_of(cell), cell))
+        return;
+    bool is_reached = *mark_of(cell) & MARK_REACHED;
+    if (is_reached && (slices_are_open() || sticky.is_scavenging))
+        return;
+    sticky.needs_global |= is_reached && sticky.has_ages;
+    cell_set_mark(span_of(cell), cell, MARK_UNMARKED);
+    sticky_note_unmarked(span_of(cell));
 }
 
 static void change_mark(void (*change)(const void *object), const void *object)

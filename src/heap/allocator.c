@@ -1,6 +1,7 @@
 /* An allocator's counters, and its part in a collection. */
 #include "heap/bin.h"
 #include "heap/quota.h"
+#include "heap/sticky.h"
 #include "heap/tally.h"
 
 /* Freed cells enter a bin too, but the inline path counts them only once, as freed. */
@@ -72,6 +73,7 @@ static void give_up_list(void *cell)
         void *next = *(void **)cell;
         cpu_store_word_and_zero(cell, 0);
         cell_set_mark(span_of(cell), cell, MARK_FREED);
+        sticky_note_unmarked(span_of(cell));
         cell = next;
     }
 }

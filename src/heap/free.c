@@ -3,6 +3,7 @@
 #include "heap/large.h"
 #include "heap/pools.h"
 #include "heap/quota.h"
+#include "heap/sticky.h"
 #include "heap/tally.h"
 
 void allocator_spill(struct allocator *allocator, unsigned kind, unsigned size_class, void *cells,
@@ -64,6 +65,7 @@ static void free_small(struct allocator *allocator, struct span *span, char *cel
         /* Out of use until the next collection, so that a stale pointer finds the poison. */
         memset(cell, POISON_BYTE, span->cell_bytes);
         cell_set_mark(span, cell, MARK_FREED);
+        sticky_note_unmarked(span);
         allocator->freed_bytes += span->cell_bytes;
         allocator->unreported_bytes -= (ptrdiff_t)span->cell_bytes;
         return;

@@ -1,5 +1,6 @@
 #include "heap/heap.h"
 
+#include "heap/sticky.h"
 #include "heap/tally.h"
 
 struct heap heap;
@@ -27,6 +28,8 @@ struct span *heap_take_span(unsigned kind, unsigned size_class)
         heap.taken_bytes += span->free_cells * span->cell_bytes;
         if (UNLIKELY(tally))
             tally_span(span, span->free_cells);
+        if (UNLIKELY(sticky.has_ages))
+            sticky_note_taken(span);
         return span;
     }
     bool zeroed;
@@ -37,6 +40,8 @@ struct span *heap_take_span(unsigned kind, unsigned size_class)
     span_format(&space.spans[block], kind, size_class, sizes->cell_bytes, zeroed);
     if (UNLIKELY(tally))
         tally_span(&space.spans[block], size_class_cells(size_class));
+    if (UNLIKELY(sticky.has_ages))
+        sticky_note_taken(&space.spans[block]);
     return &space.spans[block];
 }
 
@@ -52,4 +57,6 @@ void heap_offer_span(struct span *span)
     supply->last_partial_block = block;
     heap.partial_free_bytes += span->free_cells * span->cell_bytes;
     heap.partial_free_cells += span->free_cells;
+    if (UNLIKELY(sticky.has_ages))
+        sticky_note_offered(span);
 }

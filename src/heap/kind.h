@@ -30,6 +30,12 @@ enum {
     LAYOUT_TYPE_BIAS = 16
 };
 
+/* Whether scanning by it runs a procedure, or trusts what the object holds. */
+static inline bool layout_needs_pause(uintptr_t layout)
+{
+    return (layout & LAYOUT_TAG_MASK) >= LAYOUT_PROCEDURE;
+}
+
 struct kind {
     uintptr_t layout;
     bool layout_adds_size; /* the cell's size is added to `layout` */

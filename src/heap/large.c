@@ -1,6 +1,7 @@
 #include "heap/large.h"
 
 #include "heap/pools.h"
+#include "heap/sticky.h"
 
 #include <string.h>
 
@@ -33,6 +34,8 @@ void *large_allocate(unsigned kind, size_t bytes, size_t alignment)
         /* Under the lock, for a thread that sweeps meanwhile. */
         span_format(&space.spans[block], kind, SIZE_CLASS_LARGE, bytes, zeroed);
         space.spans[block].next_block = space.epoch;
+        if (UNLIKELY(sticky.has_ages))
+            sticky_note_taken(&space.spans[block]);
     }
     heap_unlock();
     if (!block)
@@ -56,6 +59,8 @@ void large_free(struct span *span)
     pools_note_peaks_quickly();
     heap.freed_bytes += span->cell_bytes;
     heap.taken_bytes = excess(heap.taken_bytes, blocks * BLOCK_BYTES);
+    if (UNLIKELY(sticky.has_ages))
+        sticky_note_large_freed(span);
     large_area_give(span_block(span), blocks);
     heap_unlock();
 }

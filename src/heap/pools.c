@@ -1,5 +1,7 @@
 #include "heap/pools.h"
 
+#include "heap/sticky.h"
+
 struct pools pools;
 
 enum {
@@ -56,10 +58,11 @@ static size_t share_of(size_t max_bytes, size_t part_bytes, size_t whole_bytes)
     return (size_t)((unsigned __int128)max_bytes * part_bytes / whole_bytes);
 }
 
-static size_t max_bytes_of(unsigned parts, size_t total_bytes)
+static size_t max_bytes_of(const struct heap_parts *measured, unsigned parts, size_t total_bytes)
 {
     size_t heap_max_bytes = block_counts.most_usable * BLOCK_BYTES;
-    size_t nursery_bytes = heap_nursery_bytes();
+    size_t nursery_bytes =
+        sticky.is_wanted ? heap_parts_sum(measured, PARTS_NURSERY).capacity_bytes : heap_nursery_bytes();
     /* Any region can go to any pool. */
     if (parts == PARTS_ALL || pools.layout == POOLS_REGIONS)
         return heap_max_bytes;
@@ -74,6 +77,27 @@ static struct heap_summary summary_of(struct space_size size)
     return (struct heap_summary){excess(size.total_bytes, size.free_bytes), size.total_bytes};
 }
 
+static size_t move_bytes(struct heap_summary *from, struct heap_summary *to, size_t bytes, bool are_used)
+{
+    bytes = min_size(bytes, are_used ? from->used_bytes : from->capacity_bytes - from->used_bytes);
+    from->capacity_bytes -= bytes;
+    to->capacity_bytes += bytes;
+    from->used_bytes -= are_used ? bytes : 0;
+    to->used_bytes += are_used ? bytes : 0;
+    return bytes;
+}
+
+/* Young objects that cannot move lie among the old. Their nursery is what has been taken since the last
+ * cycle, and the free blocks that may be until the next. */
+static void set_nursery_apart(struct heap_summary *eden, struct heap_summary *small,
+                              struct heap_summary *large, struct heap_summary *untaken)
+{
+    size_t young_bytes = sticky_young_bytes();
+    size_t large_bytes = move_bytes(large, eden, min_size(sticky.young_large_bytes, young_bytes), true);
+    move_bytes(small, eden, young_bytes - large_bytes, true);
+    move_bytes(untaken, eden, excess(sticky.nursery_limit_bytes, young_bytes), false);
+}
+
 struct heap_parts pools_measure_parts(void)
 {
     struct space_size large = {(large_area.used_blocks + large_area.free_blocks) * BLOCK_BYTES,
@@ -82,18 +106,20 @@ struct heap_parts pools_measure_parts(void)
     size_t untaken_bytes =
         min_size(excess(block_counts.capacity, block_counts.used) * BLOCK_BYTES, rest_bytes);
     struct space_size small = {rest_bytes - untaken_bytes, heap.partial_free_bytes + heap.spilled_bytes};
-    return (struct heap_parts){{summary_of(heap.eden),
-                                summary_of(heap.survivor),
-                                summary_of(small),
-                                summary_of(large),
-                                {0, untaken_bytes}}};
+    struct heap_summary eden = summary_of(heap.eden);
+    struct heap_summary small_area = summary_of(small);
+    struct heap_summary large_objects = summary_of(large);
+    struct heap_summary untaken = {0, untaken_bytes};
+    if (UNLIKELY(sticky.is_wanted))
+        set_nursery_apart(&eden, &small_area, &large_objects, &untaken);
+    return (struct heap_parts){{eden, summary_of(heap.survivor), small_area, large_objects, untaken}};
 }
 
 lgc_usage pools_usage(const struct heap_parts *measured, unsigned parts)
 {
     struct heap_summary sum = heap_parts_sum(measured, parts);
     return (lgc_usage){sum.used_bytes, sum.capacity_bytes - sum.used_bytes, sum.capacity_bytes,
-                       max_size(max_bytes_of(parts, sum.capacity_bytes), sum.capacity_bytes)};
+                       max_size(max_bytes_of(measured, parts, sum.capacity_bytes), sum.capacity_bytes)};
 }
 
 lgc_usage pools_measure(unsigned parts)

@@ -28,8 +28,8 @@ enum {
     MARKS,
     SPANS,
     GROUPS,
-    /* From here on only for precise objects. */
     GENERATIONS,
+    /* From here on only for precise objects. */
     CARDS,
     DECKS,
     TABLE_COUNT
@@ -72,7 +72,7 @@ bool space_init(struct space_needs needs)
     if (!os_region_find(&layout.region))
         return false;
     layout.executable = needs.executable;
-    layout.table_count = needs.precise ? TABLE_COUNT : GENERATIONS;
+    layout.table_count = needs.precise ? TABLE_COUNT : GENERATIONS + needs.ages;
     /* The tables need less than a tenth, and each starts on a huge page of its own. */
     size_t available_bytes = layout.region.bytes / 10 * 9 - layout.table_count * OS_HUGE_PAGE_BYTES;
     space.largest_bytes = min_size(round_down(available_bytes, CHUNK_BYTES), LARGEST_SPACE_BYTES);

@@ -30,9 +30,10 @@ struct space {
     size_t largest_bytes;
     bool has_gaps; /* where somebody else had mapped something */
 
+    uint8_t *generations; /* one for each block, if there are precise objects or ages */
+
     /* Only for precise objects. */
-    uint8_t *generations; /* one for each block */
-    uint8_t *cards;       /* they cover the off-heap area too */
+    uint8_t *cards; /* they cover the off-heap area too */
     uint8_t *decks;
     char *off_heap_base;
     char *off_heap_top;
@@ -44,6 +45,7 @@ INTERNAL struct space space;
 struct space_needs {
     bool executable;
     bool precise;
+    bool ages; /* of heap/sticky.h */
 };
 
 bool space_init(struct space_needs needs);

@@ -36,7 +36,7 @@ struct span {
  * Allocation does not write it: zero is a new object before the frontier, and a free cell after. */
 enum mark_bits {
     MARK_SURVIVOR = 0x01,  /* lived through the last collection; not yet reached in this one */
-    MARK_REACHED = 0x02,   /* only during a collection */
+    MARK_REACHED = 0x02,   /* only during a collection, or of an old object: see heap/sticky.h */
     MARK_UNSCANNED = 0x04, /* with MARK_REACHED: kept, but what it points to is not */
     MARK_STAMPED = 0x08,   /* with MARK_REACHED: a census has replaced the shape */
     MARK_SHAPE = 0xF0,     /* with either of the first two */

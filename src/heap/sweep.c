@@ -1,17 +1,15 @@
 #include "heap/sweep.h"
 
-#include "heap/heap.h"
+#include "heap/sticky.h"
 #include "os/cpu.h"
 
 #include <string.h>
 
-/* Searching a span costs more than it yields if less than this share of it is free. */
 enum {
-    LEAST_FREE_DIVISOR = 32
-};
-/* Up to this size, reading all of a span's mark bytes in vectors beats visiting each cell's. */
-enum {
-    LARGEST_VECTOR_SWEPT_BYTES = 256
+    /* Searching a span costs more than it yields if less than this share of it is free. */
+    LEAST_FREE_DIVISOR = 32,
+    /* So does having the next scavenge scan its old objects. */
+    LEAST_FREE_AMONG_OLD_DIVISOR = 4,
 };
 
 static void poison_dead_cells(const struct span *span)
@@ -22,23 +20,30 @@ static void poison_dead_cells(const struct span *span)
             memset(cell, POISON_BYTE, bytes);
 }
 
-/* Turns reached cells into survivors and all others into free cells, and counts the former. */
 static size_t age_marks(const struct span *span)
 {
+    uint8_t survivor = span->shape | (sticky.has_ages ? MARK_REACHED : MARK_SURVIVOR);
     if (span->cell_bytes <= LARGEST_VECTOR_SWEPT_BYTES)
         return cpu_filter_bytes(mark_of(span_start(span)), BLOCK_BYTES / GRANULE_BYTES, MARK_REACHED, 0,
-                                span->shape | MARK_SURVIVOR);
+                                survivor);
     size_t count = 0;
     FOR_EACH_CELL (cell, span) {
         uint8_t *mark = mark_of(cell);
         bool reached = *mark & MARK_REACHED;
-        *mark = reached ? span->shape | MARK_SURVIVOR : MARK_NEW;
+        *mark = reached ? survivor : MARK_NEW;
         count += reached;
     }
     return count;
 }
 
-static void keep_span(struct span *span, size_t live_cells, bool thorough, struct survivors *survivors)
+size_t sweep_marks(const struct span *span)
+{
+    if (heap_settings.poison)
+        poison_dead_cells(span);
+    return span->has_marks ? age_marks(span) : 0;
+}
+
+void survivors_add(struct survivors *survivors, const struct span *span, size_t live_cells)
 {
     survivors->objects += live_cells;
     survivors->spans++;
@@ -48,44 +53,57 @@ static void keep_span(struct span *span, size_t live_cells, bool thorough, struc
     } else {
         survivors->scanned_bytes += live_cells * span->cell_bytes;
     }
+}
+
+void sweep_reopen_span(struct span *span, size_t live_cells, bool thorough)
+{
     uint32_t cells = span_cells(span);
+    uint32_t divisor =
+        sticky.has_ages && span_is_watched(span) ? LEAST_FREE_AMONG_OLD_DIVISOR : LEAST_FREE_DIVISOR;
     span->frontier = 0;
     span->zeroed = false;
     span->free_cells = (uint16_t)(cells - live_cells);
-    if (span->free_cells > (thorough ? 0 : cells / LEAST_FREE_DIVISOR))
+    if (thorough ? span->free_cells != 0 : span->free_cells * divisor > cells)
         heap_offer_span(span);
+}
+
+void sweep_free_run(const struct dead_run *run)
+{
+    blocks_give(run->first_block, run->end_block - run->first_block);
+}
+
+void sweep_free_span(const struct span *span, struct dead_run *run)
+{
+    if (span->size_class == SIZE_CLASS_LARGE) {
+        large_area_give(span_block(span), span_blocks(span));
+        return;
+    }
+    if (span_block(span) != run->end_block) {
+        sweep_free_run(run);
+        run->first_block = span_block(span);
+    }
+    run->end_block = span_block(span) + span_blocks(span);
 }
 
 struct survivors heap_begin_sweep(bool thorough)
 {
     struct survivors survivors = {0};
+    struct dead_run dead = {0};
     heap_lock();
     memset(heap.supplies, 0, kinds.count * sizeof heap.supplies[0]);
     heap.partial_free_bytes = heap.partial_free_cells = 0;
     heap.taken_bytes = 0;
     large_area_surrender(SIZE_MAX);
-    /* Dead spans that lie side by side go back to the pool together. */
-    size_t dead_first = 0;
-    size_t dead_end = 0;
     FOR_EACH_SPAN (span) {
-        if (heap_settings.poison)
-            poison_dead_cells(span);
-        size_t live_cells = span->has_marks ? age_marks(span) : 0;
+        size_t live_cells = sweep_marks(span);
         if (live_cells) {
-            keep_span(span, live_cells, thorough, &survivors);
-            continue;
+            survivors_add(&survivors, span, live_cells);
+            sweep_reopen_span(span, live_cells, thorough);
+        } else {
+            sweep_free_span(span, &dead);
         }
-        if (span->size_class == SIZE_CLASS_LARGE) {
-            large_area_give(span_block(span), span_blocks(span));
-            continue;
-        }
-        if (span_block(span) != dead_end) {
-            blocks_give(dead_first, dead_end - dead_first);
-            dead_first = span_block(span);
-        }
-        dead_end = span_block(span) + span_blocks(span);
     }
-    blocks_give(dead_first, dead_end - dead_first);
+    sweep_free_run(&dead);
     heap_unlock();
     return survivors;
 }

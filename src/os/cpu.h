@@ -117,6 +117,14 @@ static inline void cpu_copy_short(char *to, const char *from, size_t bytes)
     _mm_storeu_si128((__m128i *)(to + last), _mm_loadu_si128((const __m128i *)(from + last)));
 }
 
+/* Moves `flag` one bit down in each byte that has it. The bytes are whole, aligned vectors. */
+static inline void cpu_halve_flag(uint8_t *bytes, size_t count, uint8_t flag)
+{
+#pragma GCC unroll 4
+    for (__m128i *vector = (__m128i *)bytes; vector < (__m128i *)(bytes + count); vector++)
+        *vector = _mm_sub_epi8(*vector, _mm_srli_epi16(_mm_and_si128(*vector, _mm_set1_epi8((char)flag)), 1));
+}
+
 /* Turns each byte that has `flag` into (byte & keep) | set, and every other into zero.
  * Returns how many had it. `bytes` is aligned to a vector and `count` is a multiple of 64. */
 static inline size_t cpu_filter_bytes(uint8_t *bytes, size_t count, uint8_t flag, uint8_t keep, uint8_t set)

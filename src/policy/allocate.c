@@ -182,6 +182,12 @@ static bool make_room(struct mutator *self, const struct request *request, size_
     *met = try_request(self, request);
     if (*met)
         return true;
+    if (collector.policy->relieve && !cycles && collector_lock_depth == 1) {
+        collector.policy->relieve(room_for(request), request->object_bytes);
+        *met = try_request(self, request);
+        if (*met)
+            return true;
+    }
     bool due = !cycles && cycle_is_due(request);
     *met = !due && grow_and_try(self, request);
     while (!*met && collector_can_collect() && overlap_make_room())
@@ -220,6 +226,11 @@ bool allocate_in_full_heap(struct mutator *self, const struct request *request)
     return true;
 }
 
+static void attend(bool is_stress)
+{
+    (collector.policy->attend ?: overlap_attend)(is_stress);
+}
+
 static void collect_under_stress(struct mutator *self)
 {
     size_t total_bytes = allocator_total_bytes(&self->allocator);
@@ -229,7 +240,7 @@ static void collect_under_stress(struct mutator *self)
                                      __ATOMIC_RELAXED))
         return;
     if (collector.paces_cycles)
-        overlap_attend(true);
+        attend(true);
     else
         collector_collect((struct cycle_order){.cause = CAUSE_STRESS, .reason = "collect-every"});
 }
@@ -251,7 +262,7 @@ static void *allocate_slowly(void *context)
     struct mutator *self = current_mutator;
     int saved_errno = errno;
     if (cycle_wants_attention())
-        overlap_attend(false);
+        attend(false);
     if (atomic_load(&collector.owes_finalizers))
         collector_after_cycle();
     collector_listen_for_doorbell();

@@ -31,6 +31,11 @@ struct policy {
     void (*collect)(struct cycle *cycle);
     void (*scavenge)(struct cycle *cycle);
     const struct overlap_steps *overlap; /* for global cycles that run beside the program */
+    /* For a policy that allocates from bins and has scavenges; both may be NULL. The first stands in for
+     * overlap_attend. The second may run a cycle for a full heap, before it grows or is collected globally.
+     */
+    void (*attend)(bool is_stress);
+    void (*relieve)(size_t room_bytes, size_t request_bytes);
 };
 
 INTERNAL const struct policy optthruput_policy, nogc_policy;

@@ -4,6 +4,6 @@
 #include <stdbool.h>
 
 /* Whether written pages are tracked; it starts that if need be, and includes written_check. If they are not,
- * every cycle from now on must mark in full in one pause, and the first such answer is explained on standard
+ * cycles from now on are those of optthruput, and the first such answer is explained on standard
  * error and in the log. Needs the collector lock. The world may be stopped. */
 bool fallback_is_needless(void);

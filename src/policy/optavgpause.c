@@ -134,19 +134,9 @@ static void finish(struct cycle *cycle, const char *reason)
     try_to_end(cycle, PAUSE_FINAL, 0);
 }
 
-/* From then on, sizing starts cycles as it does under optthruput. */
-static bool has_fallen_back(void)
-{
-    if (fallback_is_needless())
-        return false;
-    kickoff_rules.least_work_bytes = SIZE_MAX;
-    collector.paces_cycles = false;
-    return true;
-}
-
 static void end_round(struct cycle *cycle, uint64_t marking_ns)
 {
-    if (has_fallen_back())
+    if (!fallback_is_needless())
         finish(cycle, "written pages unknown");
     else if (marking.has_stalled || marking.rounds == MOST_ROUNDS)
         try_to_end(cycle, PAUSE_FINAL, 0);
@@ -191,7 +181,7 @@ static void advance(struct cycle *cycle, bool is_stress)
 
 static void start(struct cycle_order order)
 {
-    if (has_fallen_back()) {
+    if (!fallback_is_needless()) {
         collector_run_cycle(order);
         atomic_store(&collector.owes_finalizers, true);
         return;
@@ -216,10 +206,23 @@ const struct policy optavgpause_policy = {
 
 void optavgpause_start(void)
 {
-    if (has_fallen_back())
+    if (!fallback_is_needless())
         return;
     kickoff_plan();
     __atomic_store_n(&collector.paces_cycles, true, __ATOMIC_RELEASE);
+}
+
+static void *begin(void *order)
+{
+    start(*(const struct cycle_order *)order);
+    if (overlap.cycle)
+        cycle_leave(overlap.cycle);
+    return NULL;
+}
+
+void optavgpause_begin(struct cycle_order order)
+{
+    collector_enter(begin, &order);
 }
 
 static void *hasten(void *context)

@@ -9,6 +9,9 @@ INTERNAL const struct overlap_steps optavgpause_steps;
 /* Once it has become the collector's policy. Needs the collector lock. */
 void optavgpause_start(void);
 
+/* For another policy with these steps: starts a cycle, while none is open. Needs the collector lock. */
+void optavgpause_begin(struct cycle_order order);
+
 enum cycle_urge {
     URGE_IF_DUE,
     URGE_ALWAYS,

@@ -60,6 +60,7 @@ static void begin_stopped(struct cycle *cycle)
 {
     if (collector.verify)
         verify_before_marking();
+    step_forget_ages();
     slices_open();
     cycle_begin_phase(cycle, PHASE_CARDS);
     rescan_begin();

@@ -136,6 +136,16 @@ static size_t spent_bytes(void)
     return heap.taken_bytes + excess(weak_table_bytes(), history.weak_table_bytes);
 }
 
+size_t sizing_spent_bytes(void)
+{
+    return spent_bytes();
+}
+
+size_t sizing_weak_table_bytes(void)
+{
+    return weak_table_bytes();
+}
+
 static void set_capacity(size_t bytes)
 {
     heap_lock();

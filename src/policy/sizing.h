@@ -49,6 +49,10 @@ bool sizing_has_paid_for(size_t bytes);
 size_t sizing_work_bytes(void);
 size_t sizing_budget_bytes(void);
 
+/* What counts against the budget so far, and the size of the tables of links and finalizers. */
+size_t sizing_spent_bytes(void);
+size_t sizing_weak_table_bytes(void);
+
 bool sizing_budget_is_spent(void);
 
 /* For a heap that is not full. */

@@ -1,5 +1,6 @@
 #include "policy/steps.h"
 
+#include "policy/ages.h"
 #include "policy/ledger.h"
 #include "policy/sizing.h"
 #include "policy/team.h"
@@ -40,7 +41,13 @@ static void set_aside_unused_cells(void)
     }
 }
 
-void step_mark_roots(struct cycle *cycle)
+void step_forget_ages(void)
+{
+    if (sticky.has_ages)
+        sticky_forget_ages();
+}
+
+void step_begin_marking(struct cycle *cycle)
 {
     struct marker *marker = cycle->marker;
     if (collector.verify)
@@ -49,13 +56,24 @@ void step_mark_roots(struct cycle *cycle)
     marker->candidate_count = marker->root_bytes = marker->steps = 0;
     current_marker = marker;
     set_aside_unused_cells();
+}
 
+void step_push_roots(struct cycle *cycle)
+{
+    struct marker *marker = cycle->marker;
     cycle_begin_phase(cycle, PHASE_ROOTS);
     roots_push(marker);
     finalizers_push_roots(marker);
     toggles_push_roots(marker);
     stacks_scan(marker);
     cycle_end_phase(cycle, PHASE_ROOTS);
+}
+
+void step_mark_roots(struct cycle *cycle)
+{
+    step_forget_ages();
+    step_begin_marking(cycle);
+    step_push_roots(cycle);
 }
 
 bool step_mark_heap(struct cycle *cycle)
@@ -139,9 +157,8 @@ void step_reopen(struct cycle *cycle)
         sizing_release_surplus();
 }
 
-void step_begin_sweep(struct cycle *cycle)
+void step_close_spans(struct cycle *cycle)
 {
-    cycle_begin_phase(cycle, PHASE_SWEEP);
     current_marker = NULL;
     heap_lock();
     FOR_EACH_MUTATOR (mutator) {
@@ -150,7 +167,14 @@ void step_begin_sweep(struct cycle *cycle)
     }
     heap_unlock();
     ledger_note_collecting(&cycle->record);
-    cycle->survivors = heap_begin_sweep(cycle->order.cause == CAUSE_AGGRESSIVE);
+}
+
+void step_begin_sweep(struct cycle *cycle)
+{
+    cycle_begin_phase(cycle, PHASE_SWEEP);
+    step_close_spans(cycle);
+    bool thorough = cycle->order.cause == CAUSE_AGGRESSIVE;
+    cycle->survivors = sticky.is_wanted ? ages_sweep_all(cycle, thorough) : heap_begin_sweep(thorough);
     if (collector.verify)
         verify_after_sweeping();
 

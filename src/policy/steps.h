@@ -12,6 +12,12 @@ bool step_mark_heap(struct cycle *cycle);
 void step_process_weak(struct cycle *cycle);
 void step_begin_sweep(struct cycle *cycle);
 
+/* The parts of step_mark_roots, and the beginning of step_begin_sweep. */
+void step_forget_ages(void);
+void step_begin_marking(struct cycle *cycle);
+void step_push_roots(struct cycle *cycle);
+void step_close_spans(struct cycle *cycle);
+
 /* The ends of step_begin_sweep, for policies that sweep in their own way. The first sizes the heap for the
  * survivors of a global cycle. The second notes how the heap has been left, and serves the first claim. */
 void step_resize(struct cycle *cycle);

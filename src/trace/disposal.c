@@ -1,5 +1,6 @@
 #include "trace/disposal.h"
 
+#include "heap/sticky.h"
 #include "os/buffer.h"
 
 static struct {
@@ -20,7 +21,8 @@ size_t disposal_gather(void)
     size_t bytes = 0;
     if (!any_kind_disposes())
         return 0;
-    FOR_EACH_SPAN (span) {
+    FOR_EACH_COLLECTED_SPAN(span)
+    {
         if (!kinds.entries[span->kind].dispose)
             continue;
         FOR_EACH_CELL (cell, span) {
@@ -40,6 +42,8 @@ size_t disposal_gather(void)
 void disposal_run(struct allocator *allocator)
 {
     char **objects = pending.objects.data;
+    for (size_t i = 0; sticky.has_ages && i < pending.count; i++)
+        sticky_rejuvenate(objects[i]);
     /* One procedure may look at another dead object, so none is freed until all have run. */
     size_t doomed = 0;
     for (size_t i = 0; i < pending.count; i++)

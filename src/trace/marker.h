@@ -98,12 +98,6 @@ void marker_scan_object(struct marker *marker, char *object);
 /* The same for a part of an object, whose pointers `layout` describes. */
 void marker_scan_layout(struct marker *marker, char *start, size_t bytes, uintptr_t layout);
 
-/* Whether scanning by it runs a procedure, or trusts what the object holds. */
-static inline bool layout_needs_pause(uintptr_t layout)
-{
-    return (layout & LAYOUT_TAG_MASK) >= LAYOUT_PROCEDURE;
-}
-
 /* Follows indirect layouts to one that is not. */
 uintptr_t layout_resolve(const char *object, uintptr_t layout);
 

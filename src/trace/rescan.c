@@ -1,5 +1,6 @@
 #include "trace/rescan.h"
 
+#include "heap/sticky.h"
 #include "heap/written.h"
 #include "os/buffer.h"
 #include "os/cpu.h"
@@ -31,8 +32,7 @@ static page_group *groups(void)
 
 static bool is_watched(const struct span *span)
 {
-    return span->has_marks && span->shape != SHAPE_POINTER_FREE &&
-           !layout_needs_pause(kind_layout(span->kind, span->cell_bytes));
+    return span->has_marks && span_is_watched(span);
 }
 
 static bool take_range(char *start, char *end, os_dirty_visitor *visit, void *context)
@@ -106,7 +106,7 @@ static void push_object(struct marker *marker, const struct span *span, const ch
 }
 
 /* Another thread may be making a span here. Whatever is marked in that is scanned after this anyway. */
-static void push_page(struct marker *marker, const char *page)
+void rescan_push_page(struct marker *marker, const char *page)
 {
     const struct span *span = span_of(page);
     if (!is_watched(span))
@@ -134,8 +134,8 @@ bool rescan_push_some(struct marker *marker)
         if (index >= rescan.group_count || !groups()[index])
             continue;
         for (unsigned pages = groups()[index]; pages; pages &= pages - 1)
-            push_page(marker,
-                      space.base + (index * GROUP_PAGES + (size_t)__builtin_ctz(pages)) * OS_PAGE_BYTES);
+            rescan_push_page(marker, space.base + (index * GROUP_PAGES + (size_t)__builtin_ctz(pages)) *
+                                                      OS_PAGE_BYTES);
         groups()[index] = 0;
         return true;
     }
@@ -161,6 +161,13 @@ void rescan_procedures(struct marker *marker)
             if ((*mark_of(cell) & (MARK_REACHED | MARK_UNSCANNED)) == MARK_REACHED)
                 marker_scan_object(marker, cell);
     }
+}
+
+size_t rescan_hand_over_protection(void)
+{
+    size_t bytes = rescan.protected_bytes;
+    rescan.protected_bytes = 0;
+    return bytes;
 }
 
 void rescan_end(void)

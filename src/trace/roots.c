@@ -1,5 +1,6 @@
 #include "trace/roots.h"
 
+#include "heap/sticky.h"
 #include "os/mappings.h"
 #include "os/modules.h"
 #include "trace/address_map.h"
@@ -107,7 +108,8 @@ bool roots_static_data_contains(const char *address)
 
 static void push_heap_roots(struct marker *marker)
 {
-    FOR_EACH_SPAN (span) {
+    FOR_EACH_COLLECTED_SPAN(span)
+    {
         const struct kind *kind = &kinds.entries[span->kind];
         /* Which objects are dead shows only when free cells have been set aside, and marking can end. */
         if (!kind->uncollectable && (!kind->keeps_referents || mark_rules.is_concurrent))

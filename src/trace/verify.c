@@ -1,10 +1,12 @@
 #include "trace/verify.h"
 
 #include "heap/bin.h"
+#include "heap/sticky.h"
 #include "os/output.h"
 #include "trace/marker.h"
 #include "trace/mutator.h"
 #include "trace/roots.h"
+#include "trace/verify_pages.h"
 
 #define EXPECT(condition, ...)                                                                               \
     do {                                                                                                     \
@@ -36,9 +38,14 @@ static void check_free_block(size_t block)
 static void check_cell(const struct span *span, const char *cell)
 {
     const uint8_t *mark = mark_of(cell);
-    EXPECT(*mark == MARK_NEW || (span->has_marks && (*mark == (span->shape | MARK_SURVIVOR) ||
-                                                     *mark == MARK_FREED || *mark == MARK_UNMARKED)),
+    EXPECT(*mark == MARK_NEW ||
+               (span->has_marks && (*mark == (span->shape | MARK_SURVIVOR) ||
+                                    (sticky.has_ages && *mark == (span->shape | MARK_REACHED)) ||
+                                    *mark == MARK_FREED || *mark == MARK_UNMARKED)),
            "cell %p has the mark %#x", cell, *mark);
+    EXPECT(!sticky.has_ages || !cell_is_dead(span, cell) ||
+               space.generations[span_block(span)] & STICKY_YOUNG,
+           "the young object %p is not in a young span", cell);
     const uint8_t *marks_end = mark_of(cell + min_size(span->cell_bytes, LARGEST_SMALL_BYTES));
     EXPECT(cpu_find_nonzero(mark + 1, marks_end) == marks_end, "cell %p has a mark inside it", cell);
     if (heap_settings.poison && !cell_is_allocated(span, cell))
@@ -133,6 +140,8 @@ static void check_pointer(const char *const *slot)
     const char *cell = cell_around(*slot);
     if (cell && excuses_new_objects && *mark_of(cell) == MARK_NEW)
         return;
+    if (cell && sticky.is_scavenging && verify_page_is_unchanged(slot))
+        return;
     EXPECT(!cell || !mark_rules_allow((size_t)(*slot - cell)) || !cell_is_dead(span_of(cell), cell),
            "the word at %p points to %p, which was not marked", (const void *)slot, cell);
 }
@@ -191,7 +200,7 @@ void verify_after_sweeping(void)
         size_t free_cells = 0;
         FOR_EACH_CELL (cell, span)
             free_cells += !cell_is_allocated(span, cell);
-        EXPECT(free_cells == span->free_cells && free_cells < span_cells(span),
+        EXPECT(free_cells == span->free_cells && (free_cells < span_cells(span) || sticky.is_scavenging),
                "span %p has %zu free cells, but its count says %u", span_start(span), free_cells,
                span->free_cells);
     }

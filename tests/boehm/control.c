@@ -1,6 +1,8 @@
 /* Starting, preventing and abandoning collections, and sizing the heap. */
 #include "support/test.h"
 
+#include <stdlib.h>
+
 static int never(void)
 {
     return 0;
@@ -114,7 +116,7 @@ TEST(collect_a_little_collects_when_a_collection_is_due)
 
 TEST(asking_for_incremental_collection_loses_nothing)
 {
-    if (!getenv("GC_ENABLE_INCREMENTAL"))
+    if (!getenv("GC_ENABLE_INCREMENTAL") && !strstr(getenv("LUCIDGC_OPTIONS") ?: "", "policy="))
         assert_false(GC_is_incremental_mode());
     GC_enable_incremental();
     assert_int_equal(GC_incremental_protection_needs() & (GC_PROTECTS_STACK | GC_PROTECTS_STATIC_DATA), 0);
