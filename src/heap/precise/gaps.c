@@ -1,6 +1,7 @@
 #include "heap/precise/gaps.h"
 
 #include "heap/precise/bump.h"
+#include "heap/precise/regions.h"
 
 #include <string.h>
 
@@ -37,12 +38,19 @@ void gaps_clear(struct gap_table *table)
     memset(table, 0, sizeof *table);
 }
 
+static void count_candidate(const struct span *span, void *table)
+{
+    gaps_count_span(table, span, 1);
+}
+
 static struct gap_table *count_afresh(void)
 {
     struct gap_table *table = os_map(sizeof *table);
     uint32_t block = tenured_source.first_block;
     for (size_t i = 0; table && i < tenured_source.count; i++, block = space.spans[block].next_block)
         gaps_count_span(table, &space.spans[block], 1);
+    if (table)
+        regions_visit_candidates(count_candidate, table);
     return table;
 }
 
@@ -62,6 +70,8 @@ static void list_gaps(struct free_entry_list *list)
 {
     struct gap_table *table = kept_gaps ?: count_afresh();
     list->gap_span_count = tenured_source.count;
+    FOR_EACH_BATCH (number, regions.candidates)
+        list->gap_span_count += regions.batches[number].spans;
     list->least_gap_bytes = mixed_least_gap_bytes();
     list->is_incomplete |= !table;
     if (table)

@@ -1,4 +1,5 @@
-/* Counting the gaps of the spans in tenured_source. Everything needs the heap lock. */
+/* Counting the gaps of the spans in tenured_source and of the candidates for evacuation. Everything needs the
+ * heap lock. */
 #pragma once
 
 #include "heap/free_entries.h"

@@ -90,7 +90,7 @@ static inline void mixed_set_generation(const struct span *span, enum generation
 
 static inline enum generation mixed_generation(const struct span *span)
 {
-    return space.generations[span_block(span)];
+    return space.generations[span_block(span)] & GENERATION_MASK;
 }
 
 /* A concurrent cycle moves space.epoch on in its pauses. A span has that of when it was last made, swept or

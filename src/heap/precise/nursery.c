@@ -107,7 +107,7 @@ static bool age_kept_objects(const struct span *span)
     return all_young;
 }
 
-static void tenure_in_place(struct span *span)
+void span_tenure_in_place(struct span *span)
 {
     /* Any of them may refer to young objects. */
     FOR_EACH_MARKED_OBJECT (object, span) {
@@ -116,8 +116,6 @@ static void tenure_in_place(struct span *span)
     }
     mixed_set_generation(span, BLOCK_TENURED);
     source_offer(&tenured_source, span, false);
-    /* The gaps too, since there may be no promotion to fill them. */
-    heap.taken_bytes += MIXED_SPAN_BYTES;
 }
 
 static void reclaim_span(struct span *span, enum tenuring tenuring, struct kept_objects *kept)
@@ -135,7 +133,9 @@ static void reclaim_span(struct span *span, enum tenuring tenuring, struct kept_
     bool is_old = !age_kept_objects(span);
     if (bytes > MIXED_SPAN_BYTES / 2 || tenuring == TENURE_ALL ||
         (is_old && tenuring == TENURE_FULL_OR_OLD)) {
-        tenure_in_place(span);
+        span_tenure_in_place(span);
+        /* The gaps too, since there may be no promotion to fill them. */
+        heap.taken_bytes += MIXED_SPAN_BYTES;
         kept->tenured_bytes += bytes;
     } else {
         append(&nursery.occupied, span);

@@ -24,6 +24,9 @@ struct kept_objects {
 /* After a scavenge: takes back the condemned spans. nursery_fill must follow. */
 struct kept_objects nursery_reclaim(enum tenuring tenuring);
 
+/* With the heap lock, for a condemned span that has been swept and in which objects had to stay. */
+void span_tenure_in_place(struct span *span);
+
 /* After a global trace: leaves all its spans to the sweep. */
 void nursery_dissolve(void);
 

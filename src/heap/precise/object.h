@@ -93,8 +93,15 @@ enum generation {
     BLOCK_CONDEMNED, /* its objects are being moved out */
 };
 
+/* The rest of a block's byte is for regions.h. */
+enum {
+    GENERATION_BITS = 2,
+    GENERATION_MASK = (1 << GENERATION_BITS) - 1,
+};
+
 /* For an object, or any address in one. */
 static inline enum generation generation_of(const void *address)
 {
-    return is_off_heap(address) ? BLOCK_TENURED : space.generations[space_offset(address) >> BLOCK_SHIFT];
+    return is_off_heap(address) ? BLOCK_TENURED
+                                : space.generations[space_offset(address) >> BLOCK_SHIFT] & GENERATION_MASK;
 }

@@ -1,10 +1,69 @@
+/* A partial collection empties eden, the survivor regions, and as many old ones as the pause target allows.
+ * A global mark phase, which runs between and around partial collections, shows which of those pay best. */
 #include "policy/precise/balanced.h"
 
+#include "policy/precise/collection_set.h"
 #include "policy/precise/concurrent.h"
+#include "policy/precise/local.h"
 #include "policy/precise/steps.h"
+#include "policy/precise/young.h"
+#include "policy/sizing.h"
 
-const struct policy balanced_policy = {.name = "balanced", .collect = precise_collect_globally, .overlap = &concurrent_steps};
+/* OpenJ9's figure. */
+#define DEFAULT_PAUSE_TARGET_NS (200 * NS_PER_MS)
+
+enum {
+    /* Of the pause target, for the program's share of marking. A partial collection may follow at once. */
+    INCREMENT_DIVISOR = 4,
+    /* Regions are emptied to keep the heap small, so its budget is this share of the usual one, and its
+     * nursery that share of the old regions. */
+    BUDGET_DIVISOR = 3,
+    NURSERY_DIVISOR = 12,
+};
+
+static void plan(struct cycle_order *order)
+{
+    collection_set_leave_room();
+    local_plan(order);
+}
+
+static void collect_partially_stopped(struct cycle *cycle)
+{
+    precise_step_retire_buffers();
+    cycle->record.eden_regions = collection_set_eden_regions();
+    local_step_evacuate(cycle, collection_set_condemn_old(cycle));
+    collection_set_share_pause();
+    local_step_renew(cycle);
+}
+
+static void collect_partially(struct cycle *cycle)
+{
+    local_collect(cycle, collect_partially_stopped);
+}
+
+static void collect_globally(struct cycle *cycle)
+{
+    collection_set_drop_candidates();
+    precise_collect_globally(cycle);
+    collection_set_note_sweep(cycle);
+}
+
+const struct policy balanced_policy = {.name = "balanced",
+                                       .local_type = CYCLE_PARTIAL,
+                                       .global_type = CYCLE_BALANCED_GLOBAL,
+                                       .concurrent_type = CYCLE_GLOBAL_MARK,
+                                       .plan = plan,
+                                       .collect = collect_globally,
+                                       .scavenge = collect_partially,
+                                       .overlap = &concurrent_steps};
 
 void balanced_init(void)
 {
+    precise_options.pause_target_ns = precise_options.pause_target_ns ?: DEFAULT_PAUSE_TARGET_NS;
+    sizing_rules.space_divisor *= BUDGET_DIVISOR;
+    young_rules.tenured_divisor = NURSERY_DIVISOR;
+    concurrent_rules.compacts = false;
+    concurrent_rules.increment_ns = precise_options.pause_target_ns / INCREMENT_DIVISOR;
+    concurrent_rules.before_marking = collection_set_drop_candidates;
+    concurrent_rules.after_sweeping = collection_set_note_sweep;
 }

@@ -268,6 +268,8 @@ static void finish_stopped(struct cycle *cycle)
     precise_step_retire_buffers();
     trace_last(cycle, team_global_work_bytes());
     precise_step_end_global(cycle);
+    if (concurrent_rules.after_sweeping)
+        concurrent_rules.after_sweeping(cycle);
 }
 
 /* What it would keep for having marked it early could keep other objects through the cycle that follows. */

@@ -1,6 +1,7 @@
 #include "policy/precise/steps.h"
 
 #include "heap/precise/nursery.h"
+#include "heap/precise/regions.h"
 #include "heap/precise/sweep.h"
 #include "policy/ledger.h"
 #include "policy/precise/compaction.h"
@@ -47,6 +48,7 @@ static void set_up_trace(struct cycle *cycle)
 {
     trace.cleared_references = cycle->record.cleared_references;
     trace.is_global = cycle->order.type == CYCLE_GLOBAL;
+    trace.empties_tenured = regions.condemned != 0;
     trace.moves = !threads_forbid_moving();
     trace.tenure_age = trace.is_global ? 0 : collector.tenure_threshold;
     trace.global_cycles += trace.is_global;
@@ -60,8 +62,9 @@ static void record_moves(struct cycle_record *record, struct trace_totals totals
         record->copied_bytes += totals.copied_bytes[age - 1];
     }
     record->copied_objects = totals.copied_objects;
-    record->promoted_bytes = totals.tenured_bytes;
-    record->promoted_objects = totals.tenured_objects;
+    record->promoted_bytes = totals.tenured_bytes - totals.old_bytes;
+    record->promoted_objects = totals.tenured_objects - totals.old_objects;
+    record->compacted_bytes = totals.old_bytes;
     record->ran_out_of_room = trace.ran_out_of_room;
 }
 
@@ -73,7 +76,7 @@ void precise_step_trace(struct cycle *cycle)
     ledger_note_collecting(&cycle->record);
     if (trace.is_global)
         compaction_review_gaps(cycle);
-    let_collector_take(true, trace.is_global);
+    let_collector_take(true, trace_concerns_tenured());
     nursery_condemn();
 
     cycle_begin_phase(cycle, PHASE_ROOTS);

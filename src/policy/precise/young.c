@@ -5,6 +5,7 @@
 #include "os/resources.h"
 #include "policy/headroom.h"
 #include "policy/pace.h"
+#include "policy/precise/forecast.h"
 #include "policy/precise/steps.h"
 #include "policy/sizing.h"
 #include "trace/precise/thread.h"
@@ -45,6 +46,8 @@ enum {
     /* A nursery that the tenured space has squeezed to this share of the wish is worth a global cycle. */
     SQUEEZED_DIVISOR = 4,
 };
+
+struct young_rules young_rules = {.tenured_divisor = 2};
 
 static struct {
     const struct options *chosen; /* by the user, without defaults */
@@ -94,6 +97,14 @@ void young_set_limits(void)
         min_size(max_size(whole_spans(least_bytes), SMALLEST_BYTES), pools.most_nursery_bytes);
 }
 
+static size_t earned_bytes(void)
+{
+    size_t tenured_bytes = heap_tenured_bytes();
+    /* A heap of a fixed size has the memory anyway. */
+    size_t owned_bytes = min_size(tenured_bytes, excess(sizing_rules.floor_bytes, tenured_bytes)) / 2;
+    return max_size(tenured_bytes / young_rules.tenured_divisor, owned_bytes);
+}
+
 static size_t most_bytes_now(void)
 {
     size_t bytes = precise_options.max_nursery_bytes;
@@ -101,8 +112,11 @@ static size_t most_bytes_now(void)
         bytes = min_size(bytes, heap_summary().capacity_bytes / (young.chosen->new_ratio + 1));
     else if (!young.chosen->max_nursery_bytes && !young.chosen->nursery_bytes)
         bytes = min_size(
-            bytes, max_size(heap_tenured_bytes() / 2,
+            bytes, max_size(earned_bytes(),
                             max_size(UNEARNED_BYTES, young.stopped_threads * UNEARNED_BYTES_PER_THREAD)));
+    if (precise_options.pause_target_ns)
+        bytes = min_size(bytes, forecast_young_bytes(precise_options.pause_target_ns / 100 *
+                                                     (PLANNED_PERCENT - young_rules.old_percent)));
     return max_size(bytes, precise_options.min_nursery_bytes);
 }
 
@@ -174,10 +188,8 @@ size_t young_expected_work_bytes(void)
 
 bool young_lacks_tenured_room(void)
 {
-    size_t room_bytes =
-        excess(room_below(sizing_max_bytes()), heap_nursery_bytes()) + heap.partial_free_bytes;
     bool is_squeezed = heap_nursery_bytes() < precise_options.min_nursery_bytes / 2 && heap.taken_bytes;
-    return young.ran_out_of_room || is_squeezed || room_bytes < young.promotion_bytes;
+    return young.ran_out_of_room || is_squeezed || young_tenured_room_bytes() < young.promotion_bytes;
 }
 
 bool young_has_spent_budget(bool is_requested)
@@ -195,6 +207,21 @@ bool young_has_spent_budget(bool is_requested)
 bool young_has_earned_global(void)
 {
     return young.allocated_since_global_bytes + heap.eden.total_bytes >= heap_tenured_bytes();
+}
+
+size_t young_occupied_bytes(void)
+{
+    return heap_nursery_bytes() - heap.eden.free_bytes - heap.survivor.free_bytes;
+}
+
+size_t young_promotion_bytes(void)
+{
+    return young.promotion_bytes;
+}
+
+size_t young_tenured_room_bytes(void)
+{
+    return excess(room_below(sizing_max_bytes()), heap_nursery_bytes()) + heap.partial_free_bytes;
 }
 
 void young_note_allocation(void)

@@ -5,6 +5,14 @@
 #include "options/options.h"
 #include "policy/cycle.h"
 
+/* A policy may change them. */
+struct young_rules {
+    unsigned old_percent;     /* of the pause target, which the nursery must leave for other work */
+    unsigned tenured_divisor; /* a large nursery has at most this share of the tenured space */
+};
+
+INTERNAL struct young_rules young_rules;
+
 /* Sets the nursery's limits from the options and the heap's maximum, now or after that has changed. */
 void young_set_limits(void);
 
@@ -15,6 +23,11 @@ void young_init(const struct options *chosen);
 bool young_can_be_renewed(void);
 
 size_t young_expected_work_bytes(void);
+
+/* What the nursery holds, what its next promotion is likely to be, and the room that there is for that. */
+size_t young_occupied_bytes(void);
+size_t young_promotion_bytes(void);
+size_t young_tenured_room_bytes(void);
 
 /* Whether the heap's maximum leaves too little room for the next scavenge, or for a useful nursery. */
 bool young_lacks_tenured_room(void);

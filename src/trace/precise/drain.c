@@ -60,7 +60,7 @@ ALWAYS_INLINE bool follow_quickly(struct tracer *tracer, struct edge edge, char 
         return true;
     }
     uint64_t header = __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
-    if (UNLIKELY(header & UNUSUAL_BITS)) {
+    if (UNLIKELY(header & (is_global ? UNUSUAL_BITS : UNUSUAL_BITS | HEADER_OLD))) {
         if (!(header & HEADER_FORWARDED))
             return false;
         char *copy = claimed_address(object, header);

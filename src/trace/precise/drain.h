@@ -35,8 +35,9 @@ ALWAYS_INLINE struct edge *add_edge(struct tracer *tracer, struct edge_filter fi
     if (is_global) {
         __builtin_prefetch(filter.table + (offset >> GRANULE_SHIFT));
     } else if (filter.table[offset >> BLOCK_SHIFT] != BLOCK_CONDEMNED) {
-        /* The field has been followed already, but its card may have been cleaned since. */
-        if (UNLIKELY(filter.table[offset >> BLOCK_SHIFT] == BLOCK_YOUNG))
+        /* The field has been followed already, but its card may have been cleaned since. Or it refers to a
+         * candidate for evacuation. */
+        if (UNLIKELY(filter.table[offset >> BLOCK_SHIFT] != BLOCK_TENURED))
             tracer_follow_field(tracer, field);
         return next;
     }

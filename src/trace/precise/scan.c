@@ -4,6 +4,7 @@
 #include "trace/mark_stack.h"
 #include "trace/precise/drain.h"
 #include "trace/precise/fields.h"
+#include "trace/precise/incoming.h"
 #include "trace/precise/references.h"
 
 /* Adds `count` fields that lie `stride_bytes` apart. */
@@ -34,7 +35,10 @@ static void add_fields(void *tracer, char *field, size_t count, size_t stride_by
 static void scan_by_callback(struct tracer *tracer, char *object, lgc_trace callback)
 {
     tracer->saw_young = false;
+    tracer->seen_batches = 0;
     callback(&tracer->visitor, object);
+    if (UNLIKELY(regions.candidates) && generation_of(object) == BLOCK_TENURED)
+        incoming_add_whole(tracer->seen_batches, object);
     if (tracer->saw_young && (*header_of(object) & HEADER_OLD))
         card_dirty(object);
 }

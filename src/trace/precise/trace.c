@@ -8,6 +8,7 @@
 #include "trace/precise/continuations.h"
 #include "trace/precise/drain.h"
 #include "trace/precise/handles.h"
+#include "trace/precise/incoming.h"
 #include "trace/precise/loaders.h"
 #include "trace/precise/queues.h"
 #include "trace/precise/references.h"
@@ -35,6 +36,8 @@ static void visit_slots(lgc_visitor *visitor, uintptr_t *slots, size_t count)
     for (size_t i = 0; i < count; i++)
         if (trace.is_global ? value_object(slots[i]) != NULL : value_is_young(slots[i]))
             tracer->saw_young |= tracer_follow_root(tracer, &slots[i]);
+    for (size_t i = 0; UNLIKELY(regions.candidates) && i < count; i++)
+        tracer->seen_batches |= UINT64_C(1) << value_batch(slots[i]);
 }
 
 static void enlist(struct marker *marker)
@@ -178,6 +181,8 @@ struct trace_totals trace_finish(void)
         totals.copied_objects += tracer->moved.copied_objects;
         totals.tenured_bytes += tracer->moved.tenured_bytes;
         totals.tenured_objects += tracer->moved.tenured_objects;
+        totals.old_bytes += tracer->moved.old_bytes;
+        totals.old_objects += tracer->moved.old_objects;
         tracer->moved = (struct trace_totals){0};
     }
     if (trace.is_global && card_rules.are_kept)

@@ -5,6 +5,7 @@
 #include "heap/precise/nursery.h"
 #include "trace/mark_stack.h"
 #include "trace/precise/claim.h"
+#include "trace/precise/incoming.h"
 #include "trace/precise/references.h"
 #include "trace/worklist.h"
 
@@ -78,7 +79,7 @@ static bool evacuate(struct tracer *tracer, char *object, char **survivor)
         return false;
     size_t own_bytes = header & HEADER_SIZE;
     size_t bytes = own_bytes + (header & HEADER_HASHED ? WORD_BYTES : 0);
-    bool stays_young = header_age(header) < tracer->tenure_age;
+    bool stays_young = !(header & HEADER_OLD) && header_age(header) < tracer->tenure_age;
     char *copy = trace.moves && !(header & HEADER_STAYS) ? take_room(tracer, bytes, &stays_young) : NULL;
     if (copy) {
         memcpy(copy, object, header_footprint(header));
@@ -89,6 +90,10 @@ static bool evacuate(struct tracer *tracer, char *object, char **survivor)
                            stays_young, trace.is_global, trace.is_parallel)) {
             if (!stays_young && mixed_tallies_promotion(header))
                 tally_objects_locking(TALLY_SMALL, own_bytes, 1);
+            if (!trace.is_global && header & HEADER_OLD) {
+                tracer->moved.old_bytes += bytes;
+                tracer->moved.old_objects++;
+            }
             return true;
         }
     } else if (claim(object, &header, header | HEADER_KEPT, trace.is_parallel)) {
@@ -144,8 +149,12 @@ bool tracer_follow_root(struct tracer *tracer, uintptr_t *slot)
 
 void tracer_follow_field(struct tracer *tracer, uintptr_t *field)
 {
-    if (tracer_follow_root(tracer, field) && generation_of(field) == BLOCK_TENURED)
+    bool is_young = tracer_follow_root(tracer, field);
+    if (is_young && generation_of(field) == BLOCK_TENURED)
         card_dirty(field);
+    unsigned batch = UNLIKELY(regions.candidates) ? value_batch(*field) : 0;
+    if (batch && generation_of(field) == BLOCK_TENURED)
+        incoming_add(batch, field);
 }
 
 char *trace_survivor(char *object)

@@ -62,6 +62,8 @@ struct trace_totals {
     size_t copied_objects;
     size_t tenured_bytes; /* copied into tenured spans */
     size_t tenured_objects;
+    size_t old_bytes; /* the part of those that a local trace has taken from other tenured spans */
+    size_t old_objects;
 };
 
 struct type_count {
@@ -78,6 +80,7 @@ struct tracer {
     unsigned tenure_age;       /* 0 once the survivor space is full */
     size_t least_failed_bytes; /* of the objects that found no tenured room */
     bool saw_young;            /* among the values that its visitor has been shown */
+    uint64_t seen_batches;     /* the same for candidates: a bit for each */
     char *off_heap_object;     /* the last that a card has led it to */
     struct reference *references;
     struct trace_totals moved;
@@ -98,7 +101,7 @@ void tracer_reach_in_place(struct tracer *tracer, char *object);
 /* Reaches what a slot refers to, now, and says whether that is still young. */
 bool tracer_follow_root(struct tracer *tracer, uintptr_t *slot);
 
-/* The same for a field of an object, whose card it dirties if need be. */
+/* The same for a field of an object, whose card it dirties or remembers if need be. */
 void tracer_follow_field(struct tracer *tracer, uintptr_t *field);
 
 /* Has room on the stack for so many more entries, which are at most half of it. */

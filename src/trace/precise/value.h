@@ -34,11 +34,14 @@ static inline char *value_object(uintptr_t value)
 static inline bool value_is_young(uintptr_t value)
 {
     size_t offset = value_offset(tagging, value);
-    return offset < space.bytes && space.generations[offset >> BLOCK_SHIFT] != BLOCK_TENURED;
+    return offset < space.bytes &&
+           (space.generations[offset >> BLOCK_SHIFT] & GENERATION_MASK) != BLOCK_TENURED;
 }
 
-/* Whether a local cycle may have to find the tenured fields that hold it. */
+/* Whether a local cycle may have to find the tenured fields that hold it: it is young, or in a candidate for
+ * evacuation. */
 static inline bool value_is_remembered(uintptr_t value)
 {
-    return value_is_young(value);
+    size_t offset = value_offset(tagging, value);
+    return offset < space.bytes && space.generations[offset >> BLOCK_SHIFT] != BLOCK_TENURED;
 }
