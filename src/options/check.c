@@ -1,9 +1,6 @@
 #include "options/refusal.h"
 #include "options/size.h"
 
-/* Of which the option utilization is a share. */
-#define UTILIZATION_WINDOW_US UINT64_C(60000)
-
 static bool check_order(const char *lower_key, size_t lower_bytes, const char *upper_key, size_t upper_bytes,
                         struct options_error *error)
 {

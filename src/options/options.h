@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of which the option utilization is a share. */
+#define UTILIZATION_WINDOW_US UINT64_C(60000)
+
 enum policy_choice {
     POLICY_DEFAULT,
     POLICY_OPTTHRUPUT,

@@ -1,7 +1,7 @@
 /* The write barrier's slow path, and its forms for many fields. */
 #include "api/precise/caller.h"
 #include "heap/precise/cards.h"
-#include "trace/precise/tracer.h"
+#include "trace/precise/snapshot.h"
 #include "trace/precise/types.h"
 
 static bool is_watched(const void *object)
@@ -26,6 +26,12 @@ ALWAYS_INLINE void check_store(const char *function, lgc_thread *thread, const v
         verify_store(function, object, slot, value);
 }
 
+ALWAYS_INLINE void note_overwriting(const void *object, const uintptr_t *slots, size_t count)
+{
+    if (UNLIKELY(snapshot.is_logging))
+        snapshot_log_slots(object, slots, count);
+}
+
 ALWAYS_INLINE void note_store(lgc_thread *thread, const void *object, const void *slot, uintptr_t value)
 {
     if (!is_watched(object) || !needs_card(value))
@@ -37,6 +43,7 @@ ALWAYS_INLINE void note_store(lgc_thread *thread, const void *object, const void
 void lgc_store_slow(lgc_thread *thread, void *object, void *slot, const void *value)
 {
     check_store("lgc_store", thread, object, slot, (uintptr_t)value);
+    note_overwriting(object, slot, 1);
     __atomic_store_n((uintptr_t *)slot, (uintptr_t)value, __ATOMIC_RELEASE);
     note_store(thread, object, slot, (uintptr_t)value);
 }
@@ -47,8 +54,10 @@ void *lgc_compare_and_swap(lgc_thread *thread, void *object, void *slot, const v
     check_store(__func__, thread, object, slot, (uintptr_t)value);
     uintptr_t found = (uintptr_t)expected;
     if (__atomic_compare_exchange_n((uintptr_t *)slot, &found, (uintptr_t)value, false, __ATOMIC_SEQ_CST,
-                                    __ATOMIC_SEQ_CST))
+                                    __ATOMIC_SEQ_CST)) {
+        note_overwriting(object, &found, 1);
         note_store(thread, object, slot, (uintptr_t)value);
+    }
     return (void *)found;
 }
 
@@ -71,6 +80,7 @@ void lgc_copy(lgc_thread *thread, void *object, void *destination, const void *s
     check_range(__func__, thread, object, slots, count);
     for (size_t i = 0; UNLIKELY(collector.verify) && i < count; i++)
         verify_store(__func__, object, &slots[i], values[i]);
+    note_overwriting(object, slots, count);
     cpu_move_words(slots, values, count);
     /* By what has arrived, since another thread may be changing the source. */
     for (size_t i = 0; is_watched(object) && i < count; i++)
@@ -84,6 +94,7 @@ void lgc_fill(lgc_thread *thread, void *object, void *destination, const void *v
     check_range(__func__, thread, object, slots, count);
     for (size_t i = 0; UNLIKELY(collector.verify) && i < count; i++)
         verify_store(__func__, object, &slots[i], (uintptr_t)value);
+    note_overwriting(object, slots, count);
     for (size_t i = 0; i < count; i++)
         slots[i] = (uintptr_t)value;
     if (count && is_watched(object) && needs_card((uintptr_t)value))
@@ -94,6 +105,8 @@ void lgc_will_change(lgc_thread *thread, void *object)
 {
     CALLER(thread);
     REQUIRE_OBJECT(object);
+    if (UNLIKELY(snapshot.is_logging))
+        snapshot_log_contents(object);
     if (is_watched(object))
         cards_dirty(object, type_find(lgc_type_of(object))->info.trace ? WORD_BYTES : object_bytes(object));
 }

@@ -3,6 +3,7 @@
 #include "policy/ledger.h"
 #include "policy/precise/allocate.h"
 #include "policy/precise/steps.h"
+#include "trace/precise/snapshot.h"
 
 #define COUNT(what) __atomic_fetch_add(&ledger.statistics.what##_continuations, 1, __ATOMIC_RELAXED)
 
@@ -89,6 +90,13 @@ static void change_host(struct precise_thread *self, struct continuation *next, 
     self->host = !next || next->state == LGC_CONTINUATION_CREATED ? next : next->host;
 }
 
+/* Its stack is about to change, or to go. */
+static void note_using(struct continuation *continuation)
+{
+    if (UNLIKELY(snapshot.is_logging) && continuation)
+        snapshot_log_contents((char *)continuation);
+}
+
 struct handover {
     struct continuation *next;
     void (*jump)(void *data);
@@ -137,6 +145,8 @@ lgc_thread *lgc_continuation_switch(lgc_thread *thread, void *continuation, void
     REQUIRE(jump || !continuation_is_conservative(next) || next == self->host,
             "the continuation at %p has a conservative stack, so entering it needs a jump", continuation);
     REQUIRE(!jump || !self->blocking_call, "this thread is inside lgc_blocking_call");
+    note_using(next);
+    note_using(next && jump ? next->host : NULL);
     cpu_with_registers_on_stack(hand_over, &(struct handover){next, jump, data});
     return thread_now();
 }
@@ -149,6 +159,7 @@ void lgc_continuation_finish(lgc_thread *thread, void *object)
     continuation->is_finishing = continuation == precise_self()->running;
     REQUIRE(continuation->is_finishing || continuation->state != LGC_CONTINUATION_RUNNING,
             "the continuation at %p is running on another thread", object);
+    note_using(continuation);
     if (!continuation->is_finishing)
         continuation_finish(continuation);
     COUNT(finished);

@@ -2,6 +2,8 @@
 #include "api/precise/caller.h"
 #include "policy/precise/allocate.h"
 #include "trace/precise/queues.h"
+#include "trace/precise/snapshot.h"
+#include "trace/precise/snapshot_references.h"
 
 static void *make(const char *function, lgc_thread *thread, lgc_type type, const void *key, const void *value)
 {
@@ -35,6 +37,15 @@ void *lgc_ephemeron_new(lgc_thread *thread, const void *key, const void *value)
     return make(__func__, thread, LGC_TYPE_EPHEMERON, key, value);
 }
 
+/* A snapshot has not held it, so it is logged as the program gets it. */
+static void *read_weakly(const struct reference *reference, const uintptr_t *slot)
+{
+    uintptr_t value = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (UNLIKELY(snapshot.is_logging))
+        snapshot_log(value);
+    return UNLIKELY(snapshot.is_open) && snapshot_reference_is_doomed(reference) ? NULL : (void *)value;
+}
+
 void *lgc_reference_get(lgc_thread *thread, void *object)
 {
     CALLER(thread);
@@ -42,7 +53,7 @@ void *lgc_reference_get(lgc_thread *thread, void *object)
                                                           "a reference or an ephemeron");
     if (lgc_type_of(object) == LGC_TYPE_SOFT)
         reference->last_read_cycles = trace.global_cycles;
-    return (void *)reference->key;
+    return read_weakly(reference, &reference->key);
 }
 
 static struct reference *check_ephemeron(const char *function, lgc_thread *thread, const void *object)
@@ -51,9 +62,10 @@ static struct reference *check_ephemeron(const char *function, lgc_thread *threa
     return caller_check_own_object(function, object, LGC_TYPE_EPHEMERON, LGC_TYPE_EPHEMERON, "an ephemeron");
 }
 
-void *lgc_ephemeron_value(lgc_thread *thread, void *ephemeron)
+void *lgc_ephemeron_value(lgc_thread *thread, void *object)
 {
-    return (void *)__atomic_load_n(&check_ephemeron(__func__, thread, ephemeron)->value, __ATOMIC_ACQUIRE);
+    const struct reference *ephemeron = check_ephemeron(__func__, thread, object);
+    return read_weakly(ephemeron, &ephemeron->value);
 }
 
 void lgc_ephemeron_set_value(lgc_thread *thread, void *object, const void *value)
@@ -91,7 +103,10 @@ void *lgc_queue_take(lgc_thread *thread, lgc_queue *queue)
 {
     CALLER(thread);
     REQUIRE(queue, "the queue is NULL");
-    return queue_take(queue);
+    char *object = queue_take(queue);
+    if (UNLIKELY(snapshot.is_logging))
+        snapshot_log_object(object);
+    return object;
 }
 
 struct wait {

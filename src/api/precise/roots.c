@@ -1,6 +1,7 @@
 #include "trace/precise/roots.h"
 #include "api/precise/caller.h"
 #include "trace/precise/handles.h"
+#include "trace/precise/snapshot.h"
 
 #define REQUIRE_HANDLE(handle)                                                                               \
     REQUIRE(handle_is_in_use((const uintptr_t *)(handle)), "the handle %p has been freed, or is none",       \
@@ -25,11 +26,18 @@ void *lgc_handle_get(lgc_thread *thread, const lgc_handle *handle)
     return (void *)__atomic_load_n((const uintptr_t *)handle, __ATOMIC_ACQUIRE);
 }
 
+static void note_overwriting(const lgc_handle *handle)
+{
+    if (UNLIKELY(snapshot.is_logging))
+        snapshot_log(__atomic_load_n((const uintptr_t *)handle, __ATOMIC_RELAXED));
+}
+
 void lgc_handle_set(lgc_thread *thread, lgc_handle *handle, const void *value)
 {
     CALLER(thread);
     REQUIRE_HANDLE(handle);
     REQUIRE_VALUE(value);
+    note_overwriting(handle);
     handle_set((uintptr_t *)handle, (uintptr_t)value);
 }
 
@@ -39,6 +47,7 @@ void lgc_handle_free(lgc_thread *thread, lgc_handle *handle)
     if (!handle)
         return;
     REQUIRE(handle_is_in_use((uintptr_t *)handle), "the handle %p was freed twice", (void *)handle);
+    note_overwriting(handle);
     handle_free((uintptr_t *)handle);
 }
 
@@ -88,4 +97,6 @@ void lgc_unpin(lgc_thread *thread, void *object)
 {
     CALLER(thread);
     REQUIRE(roots_unpin(object), "the object at %p is not pinned", object);
+    if (UNLIKELY(snapshot.is_logging))
+        snapshot_log_object(object);
 }

@@ -7,6 +7,7 @@
 #include "policy/precise/allocate.h"
 #include "policy/precise/balanced.h"
 #include "policy/precise/concurrent.h"
+#include "policy/precise/metronome.h"
 #include "policy/precise/steps.h"
 #include "policy/precise/young.h"
 #include "policy/sizing.h"
@@ -87,6 +88,15 @@ static bool check_setup(const lgc_setup *setup, lgc_error *error)
     return true;
 }
 
+static bool check_barriers(const lgc_setup *setup, lgc_error *error)
+{
+    if (engine.options.policy == POLICY_METRONOME && setup->barriers == LGC_BARRIER_CARD)
+        return refuse_call(
+            error, "policy metronome needs a barrier that sees each value before it is overwritten, and "
+                   "this runtime can only mark cards; choose optavgpause, gencon or balanced");
+    return true;
+}
+
 static const struct policy *chosen_policy(void)
 {
     switch (engine.options.policy) {
@@ -96,6 +106,8 @@ static const struct policy *chosen_policy(void)
         return &precise_optavgpause_policy;
     case POLICY_BALANCED:
         return &balanced_policy;
+    case POLICY_METRONOME:
+        return &metronome_policy;
     case POLICY_NOGC:
         return &nogc_policy;
     default:
@@ -187,6 +199,8 @@ static void set_up_door(const lgc_setup *setup)
     concurrent_init();
     if (collector.policy == &balanced_policy)
         balanced_init();
+    if (collector.policy == &metronome_policy)
+        metronome_init();
 }
 
 static bool start(const lgc_setup *setup, lgc_error *error)
@@ -201,6 +215,7 @@ static bool start(const lgc_setup *setup, lgc_error *error)
     /* A call that was refused may have left some. */
     engine.options = (struct options){0};
     if (!engine_parse_options(&engine.options, setup->options, NULL, error) ||
+        !check_barriers(setup, error) ||
         !engine_start(chosen_policy(), (struct space_needs){.precise = true}, error))
         return false;
     set_up_door(setup);

@@ -12,6 +12,8 @@ enum {
     WASTE_STEP_BYTES = 64,
 };
 
+void (*bump_watcher)(char *start, char *end);
+
 static bool extend_tenured(void)
 {
     struct span *span = mixed_take_span(BLOCK_TENURED);
@@ -146,12 +148,19 @@ static void take_first(struct bump *bump, struct source *source, size_t wanted_b
     count_taken(source, (ptrdiff_t)bytes);
 }
 
+static void show_to_watcher(const struct bump *bump)
+{
+    if (UNLIKELY(bump_watcher) && bump->start < bump->cursor)
+        bump_watcher(bump->start, bump->cursor);
+}
+
 static bool refill(struct bump *bump, struct source *source, size_t bytes, size_t wanted_bytes)
 {
     /* What a small object finds no room in is not worth searching again. */
     bool is_small = bytes <= small_bytes();
+    show_to_watcher(bump);
     fill_gap(bump->cursor, bump->end);
-    bump->cursor = bump->end = NULL;
+    bump->start = bump->cursor = bump->end = NULL;
     for (size_t searched = 0;; searched++) {
         if (bump->span && advance(bump, source, bytes))
             return true;
@@ -185,6 +194,7 @@ static bool refill_and_take(struct bump *bump, struct source *source, size_t byt
 {
     if (!refill(bump, source, bytes, wanted_bytes))
         return false;
+    bump->start = bump->cursor;
     if (UNLIKELY(tally) && source == &tenured_source && !mixed.is_compacting)
         tally_refill(bump, bytes);
     return bump_take(bump, bytes, start);
@@ -215,6 +225,7 @@ static void retire(struct bump *bump, struct source *source)
 {
     struct span *span = bump->span;
     size_t bytes = (size_t)(bump->end - bump->cursor);
+    show_to_watcher(bump);
     if (span) {
         span->frontier -= (uint32_t)bytes;
         span->free_cells += (uint16_t)(bytes / WORD_BYTES);

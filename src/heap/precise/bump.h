@@ -24,7 +24,11 @@ struct bump {
     char *cursor;
     char *end;
     struct span *span;
+    char *start; /* of the objects before the cursor */
 };
+
+/* If it is set, it is shown the objects of each bump that is left. It changes only with all retired. */
+INTERNAL void (*bump_watcher)(char *start, char *end);
 
 /* All zero is empty. Objects that would waste much of the main bump go to the other. */
 struct bumper {

@@ -15,3 +15,8 @@ void find_all_objects(void (*visit)(char *object, void *context), void *context)
 char *find_marked_around(const struct span *span, const char *address);
 
 void find_marked_objects(void (*visit)(char *object, void *context), void *context);
+
+static inline uint32_t large_object_epoch(const char *object)
+{
+    return is_off_heap(object) ? off_heap_prefix(object)->epoch : *span_epoch(span_of(object));
+}

@@ -2,6 +2,7 @@
 
 #include "heap/large.h"
 #include "heap/precise/cards.h"
+#include "heap/precise/find.h"
 #include "heap/precise/off_heap.h"
 #include "policy/allocate.h"
 #include "policy/precise/concurrent.h"
@@ -12,7 +13,7 @@
 #include "policy/sampling.h"
 #include "policy/sizing.h"
 #include "policy/thresholds.h"
-#include "trace/precise/tracer.h"
+#include "trace/precise/snapshot.h"
 #include "trace/precise/types.h"
 
 #include <errno.h>
@@ -94,6 +95,8 @@ static void *take_large(struct mutator *mutator, const struct request *request)
         span_of(object)->cell_bytes = bytes;
     }
     *header_of(object) = (uint64_t)self->wanted_type << LGC_TYPE_SHIFT | HEADER_OLD;
+    if (UNLIKELY(snapshot.is_open))
+        snapshot_note_large(object);
     return object;
 }
 
@@ -206,8 +209,7 @@ static bool needs_dirty_cards(char *object)
         return *header_of(object) & HEADER_OLD;
     if (!card_rules.are_for_marker || *header_of(object) & HEADER_SIZE)
         return card_rules.are_for_marker;
-    return (is_off_heap(object) ? off_heap_prefix(object)->epoch : *span_epoch(span_of(object))) !=
-           space.epoch;
+    return large_object_epoch(object) != space.epoch;
 }
 
 void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)

@@ -1,5 +1,6 @@
 #include "trace/precise/census.h"
 
+#include "trace/precise/gray.h"
 #include "trace/precise/trace.h"
 
 static size_t type_limit(void)
@@ -25,18 +26,23 @@ void census_equip(struct tracer *tracer)
         trace.has_miscounted = true;
 }
 
+static void hand_in(struct type_count *counts, size_t limit, census_adder add)
+{
+    for (lgc_type type = 0; counts && type < limit; type++) {
+        if (!counts[type].objects)
+            continue;
+        add(class_named(type_find(type)->info.name), counts[type].objects, counts[type].bytes);
+        counts[type] = (struct type_count){0};
+    }
+}
+
 static bool finish(census_adder add)
 {
     for (struct tracer *tracer = trace_tracers(); tracer; tracer = tracer->next) {
-        for (lgc_type type = 0; tracer->counts && type < type_limit(); type++) {
-            struct type_count *count = &tracer->counts[type];
-            if (!count->objects)
-                continue;
-            add(class_named(type_find(type)->info.name), count->objects, count->bytes);
-            *count = (struct type_count){0};
-        }
+        hand_in(tracer->counts, type_limit(), add);
         tracer->counts = NULL;
     }
+    hand_in(marking.type_counts.data, marking.type_counts.capacity_bytes / sizeof(struct type_count), add);
     return !trace.has_miscounted;
 }
 

@@ -8,6 +8,10 @@
 /* Stacks are mostly untouched addresses, but a process has only so many mappings. */
 #define LEAST_STACK_BUDGET_BYTES (256 * MIB)
 
+enum {
+    SLICE_WATCHES = 64
+};
+
 struct continuation_watch {
     struct continuation_watch *next;
     struct continuation_watch **link; /* to this one */
@@ -29,6 +33,8 @@ static struct {
     /* A scavenge looks at the first list alone: young ones, and any that is conservative. */
     struct continuation_watch *recent;
     struct continuation_watch *old;
+    struct continuation_watch *unjudged_recent;
+    struct continuation_watch *unjudged_old;
     size_t tracked_bytes;
     size_t surviving_bytes; /* of those, after the last global trace */
 
@@ -46,6 +52,13 @@ static void push(struct continuation_watch **list, struct continuation_watch *wa
     if (watch->next)
         watch->next->link = &watch->next;
     *list = watch;
+}
+
+static void unlink_watch(const struct continuation_watch *watch)
+{
+    *watch->link = watch->next;
+    if (watch->next)
+        watch->next->link = watch->link;
 }
 
 static void *reach(struct tracer *tracer, void *object)
@@ -114,9 +127,7 @@ void continuation_finish(struct continuation *continuation)
         return;
     stop_tracking(watch);
     lock_acquire(&watches.lock);
-    *watch->link = watch->next;
-    if (watch->next)
-        watch->next->link = watch->link;
+    unlink_watch(watch);
     lock_release(&watches.lock);
     free(watch);
 }
@@ -165,35 +176,54 @@ size_t continuations_hold_targets(struct tracer *leader)
     return bytes;
 }
 
-static void sort_out(struct continuation_watch *list)
+static void judge(struct continuation_watch *watch)
 {
-    for (struct continuation_watch *watch = list, *next; watch; watch = next) {
-        next = watch->next;
-        struct continuation *survivor = (struct continuation *)trace_survivor((char *)watch->continuation);
-        if (!survivor) {
-            stop_tracking(watch);
-            watch->data = watch->continuation->info.data;
-            push(&watches.dead, watch);
-            continue;
-        }
-        watch->continuation = survivor;
-        bool is_old = trace.is_global || generation_of(survivor) == BLOCK_TENURED;
-        push(is_old && !continuation_is_conservative(survivor) ? &watches.old : &watches.recent, watch);
+    struct continuation *survivor = (struct continuation *)trace_survivor((char *)watch->continuation);
+    if (!survivor) {
+        stop_tracking(watch);
+        watch->data = watch->continuation->info.data;
+        push(&watches.dead, watch);
+        return;
     }
+    watch->continuation = survivor;
+    bool is_old = trace.is_global || generation_of(survivor) == BLOCK_TENURED;
+    push(is_old && !continuation_is_conservative(survivor) ? &watches.old : &watches.recent, watch);
+}
+
+static void move_list(struct continuation_watch **to, struct continuation_watch **from)
+{
+    *to = *from;
+    *from = NULL;
+    if (*to)
+        (*to)->link = to;
+}
+
+void continuations_begin_judging(void)
+{
+    move_list(&watches.unjudged_recent, &watches.recent);
+    if (trace_concerns_tenured())
+        move_list(&watches.unjudged_old, &watches.old);
+}
+
+bool continuations_judge_slice(void)
+{
+    for (size_t i = 0; i < SLICE_WATCHES; i++) {
+        struct continuation_watch *watch = watches.unjudged_old ?: watches.unjudged_recent;
+        if (!watch) {
+            watches.surviving_bytes = trace.is_global ? watches.tracked_bytes : watches.surviving_bytes;
+            return false;
+        }
+        unlink_watch(watch);
+        judge(watch);
+    }
+    return true;
 }
 
 void continuations_find_dead(void)
 {
-    struct continuation_watch *recent = watches.recent;
-    struct continuation_watch *old = watches.old;
-    watches.recent = NULL;
-    if (trace_concerns_tenured()) {
-        watches.old = NULL;
-        sort_out(old);
-    }
-    sort_out(recent);
-    if (trace.is_global)
-        watches.surviving_bytes = watches.tracked_bytes;
+    continuations_begin_judging();
+    while (continuations_judge_slice())
+        continue;
     buffer_trim(&watches.targets, watches.target_count * sizeof(char *));
 }
 

@@ -52,5 +52,9 @@ size_t continuations_hold_targets(struct tracer *leader);
 /* After a trace: sets aside those that it has not reached. */
 void continuations_find_dead(void);
 
+/* The same, a few in each pause. False once it is done. */
+void continuations_begin_judging(void);
+bool continuations_judge_slice(void);
+
 /* With the world running: releases them, and returns how many. */
 size_t continuations_release_dead(void);

@@ -32,3 +32,23 @@ void gray_clear(struct gray_list *list)
     list->count = 0;
     buffer_trim(&list->entries, 0);
 }
+
+void marking_count(lgc_type type, struct type_count count)
+{
+    if (!buffer_reserve(&marking.type_counts, (type + 1) * sizeof count)) {
+        trace.has_miscounted = true;
+        return;
+    }
+    struct type_count *total = (struct type_count *)marking.type_counts.data + type;
+    total->objects += count.objects;
+    total->bytes += count.bytes;
+}
+
+void marking_forget(void)
+{
+    gray_clear(&marking.ready);
+    gray_clear(&marking.waiting);
+    gray_clear(&marking.references);
+    buffer_free(&marking.type_counts);
+    marking.has_overflowed = marking.has_unread_references = false;
+}

@@ -12,8 +12,10 @@ struct gray_list {
 };
 
 struct marking {
-    /* These three change only with the world stopped. */
+    /* These change only with the world stopped. */
     bool is_on;
+    bool is_of_snapshot; /* instead; see snapshot.h */
+    bool watches_keys;   /* of a snapshot's ephemerons */
     bool clears_soft;
     bool counts;
 
@@ -43,6 +45,12 @@ static inline void gray_add_alone(struct gray_list *list, mark_entry entry)
 void gray_add_all(struct gray_list *list, const mark_entry *entries, size_t count);
 void gray_move(struct gray_list *to, struct gray_list *from);
 void gray_clear(struct gray_list *list);
+
+/* Adds to the census. */
+void marking_count(lgc_type type, struct type_count count);
+
+/* Empties the lists and the counts. */
+void marking_forget(void);
 
 /* Whether there is nothing to do but in a pause. It needs no lock. */
 static inline bool marking_is_idle(void)

@@ -25,6 +25,7 @@ static struct {
     struct handle_page *pages;
     struct handle_page *young_pages;
     uintptr_t *free_slots;
+    struct handle_page *unsliced_pages;
 } handles;
 
 static struct handle_page *page_of(const uintptr_t *handle)
@@ -128,4 +129,19 @@ void handles_trace_young(struct tracer *leader)
         if (leader->saw_young)
             list_as_young(page);
     }
+}
+
+void handles_begin_slices(void)
+{
+    handles.unsliced_pages = handles.pages;
+}
+
+bool handles_visit_slice(lgc_visitor *visitor)
+{
+    struct handle_page *page = handles.unsliced_pages;
+    if (!page)
+        return false;
+    visitor->visit(visitor, page->slots, PAGE_SLOTS);
+    handles.unsliced_pages = page->next;
+    return true;
 }

@@ -12,3 +12,7 @@ bool handle_is_in_use(const uintptr_t *handle);
 /* With the world stopped. */
 void handles_visit_all(lgc_visitor *visitor);
 void handles_trace_young(struct tracer *leader);
+
+/* The handles that there are at the first call, a few in each pause. False if none is left. */
+void handles_begin_slices(void);
+bool handles_visit_slice(lgc_visitor *visitor);

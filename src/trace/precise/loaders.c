@@ -48,16 +48,26 @@ void loaders_forget_marked(void)
         each->has_marked_instance = false;
 }
 
-bool loaders_resolve(struct tracer *leader)
+bool loaders_reach_parents(void (*reach)(char *object, void *context), void *context)
 {
     bool has_reached = false;
     for (lgc_loader *each = trace.is_global ? loaders.alive : NULL; each; each = each->next) {
         if (each->parent && trace_survivor(each->owner) && !trace_survivor(each->parent->owner)) {
-            tracer_reach(leader, each->parent->owner);
+            reach(each->parent->owner, context);
             has_reached = true;
         }
     }
     return has_reached;
+}
+
+static void reach_by_tracer(char *object, void *leader)
+{
+    tracer_reach(leader, object);
+}
+
+bool loaders_resolve(struct tracer *leader)
+{
+    return loaders_reach_parents(reach_by_tracer, leader);
 }
 
 void loaders_find_dead(void)

@@ -19,6 +19,7 @@ void loaders_forget_marked(void);
 
 /* Reaches the loaders of the anonymous types that have been reached. False if none was left to. */
 bool loaders_resolve(struct tracer *leader);
+bool loaders_reach_parents(void (*reach)(char *object, void *context), void *context);
 
 /* After a global trace: sets aside those that it has not reached. */
 void loaders_find_dead(void);

@@ -5,6 +5,11 @@
 #include <limits.h>
 #include <stdlib.h>
 
+/* Each may cost two misses. */
+enum {
+    SLICE_REGISTRATIONS = 64
+};
+
 /* It goes from list to list, so a collection needs no memory for it. */
 struct registration {
     char *object;
@@ -16,17 +21,28 @@ struct lgc_queue {
     struct registration *first;
     struct registration **end;
     struct registration **young; /* every object before this link is tenured */
-    atomic_uint arrivals;        /* what threads wait on */
-    bool has_arrivals;           /* that they have not been told of */
+    struct registration *unsliced;
+    atomic_uint arrivals; /* what threads wait on */
+    bool has_arrivals;    /* that they have not been told of */
     lgc_queue *next;
+};
+
+enum list {
+    YOUNG, /* a scavenge looks at these alone */
+    OLD,
+    /* The others are for a cycle that works in slices. */
+    UNJUDGED_YOUNG,
+    UNJUDGED_OLD,
+    DEAD,
+    REVIVED,
+    LIST_COUNT,
 };
 
 /* Guarded by the lock, which is never held at a safepoint. */
 static struct {
     struct lock lock;
     lgc_queue *queues;
-    struct registration *young; /* a scavenge looks at these alone */
-    struct registration *old;
+    struct registration *lists[LIST_COUNT];
 } all;
 
 static void push(struct registration **list, struct registration *registration)
@@ -55,7 +71,7 @@ bool queue_register(lgc_queue *queue, char *object)
         return false;
     *registration = (struct registration){object, queue, NULL};
     lock_acquire(&all.lock);
-    push(&all.young, registration);
+    push(&all.lists[YOUNG], registration);
     lock_release(&all.lock);
     return true;
 }
@@ -75,8 +91,8 @@ static void forget_registrations(struct registration **link, const lgc_queue *qu
 void queue_free(lgc_queue *queue)
 {
     lock_acquire(&all.lock);
-    forget_registrations(&all.young, queue);
-    forget_registrations(&all.old, queue);
+    for (enum list list = 0; list < LIST_COUNT; list++)
+        forget_registrations(&all.lists[list], queue);
     forget_registrations(&queue->first, queue);
     lgc_queue **link = &all.queues;
     while (*link != queue)
@@ -96,6 +112,7 @@ char *queue_take(lgc_queue *queue)
         queue->first = first->next;
         queue->end = queue->first ? queue->end : &queue->first;
         queue->young = queue->young == &first->next ? &queue->first : queue->young;
+        queue->unsliced = queue->unsliced == first ? first->next : queue->unsliced;
     }
     lock_release(&all.lock);
     char *object = first ? first->object : NULL;
@@ -138,10 +155,20 @@ static void sort_out(struct registration *list, struct registration **dead)
         if (survivor)
             each->object = survivor;
         push(!survivor                                                     ? dead
-             : trace.is_global || generation_of(survivor) == BLOCK_TENURED ? &all.old
-                                                                           : &all.young,
+             : trace.is_global || generation_of(survivor) == BLOCK_TENURED ? &all.lists[OLD]
+                                                                           : &all.lists[YOUNG],
              each);
     }
+}
+
+static void enqueue(struct registration *registration)
+{
+    lgc_queue *queue = registration->queue;
+    registration->next = NULL;
+    *queue->end = registration;
+    queue->end = &registration->next;
+    queue->has_arrivals = true;
+    trace.cleared_references[REFERENCE_FINAL]++;
 }
 
 static void announce_arrivals(void)
@@ -157,20 +184,16 @@ static void announce_arrivals(void)
 
 bool queues_revive_dead(struct tracer *leader)
 {
-    struct registration *lists[] = {all.young, trace_concerns_tenured() ? all.old : NULL};
+    struct registration *lists[] = {all.lists[YOUNG], trace_concerns_tenured() ? all.lists[OLD] : NULL};
     struct registration *dead = NULL;
-    all.young = NULL;
-    all.old = trace_concerns_tenured() ? NULL : all.old;
+    all.lists[YOUNG] = NULL;
+    all.lists[OLD] = trace_concerns_tenured() ? NULL : all.lists[OLD];
     sort_out(lists[0], &dead);
     sort_out(lists[1], &dead);
     for (struct registration *each = dead, *next; each; each = next) {
         next = each->next;
         each->object = tracer_reach(leader, each->object);
-        each->next = NULL;
-        *each->queue->end = each;
-        each->queue->end = &each->next;
-        each->queue->has_arrivals = true;
-        trace.cleared_references[REFERENCE_FINAL]++;
+        enqueue(each);
     }
     if (dead)
         announce_arrivals();
@@ -192,6 +215,73 @@ void queues_visit_queued(void (*visit)(char *object, void *context), void *conte
 
 void queues_visit_registered(void (*visit)(char *object, void *context), void *context)
 {
-    visit_list(all.young, visit, context);
-    visit_list(all.old, visit, context);
+    for (enum list list = 0; list < LIST_COUNT; list++)
+        visit_list(all.lists[list], visit, context);
+}
+
+void queues_begin_slices(void)
+{
+    for (lgc_queue *queue = all.queues; queue; queue = queue->next)
+        queue->unsliced = queue->first;
+}
+
+bool queues_visit_queued_slice(void (*visit)(char *object, void *context), void *context)
+{
+    size_t count = 0;
+    for (lgc_queue *queue = all.queues; queue && !count; queue = queue->next)
+        for (; queue->unsliced && count < SLICE_REGISTRATIONS;
+             queue->unsliced = queue->unsliced->next, count++)
+            visit(queue->unsliced->object, context);
+    return count != 0;
+}
+
+static struct registration *pop(enum list list)
+{
+    struct registration *first = all.lists[list];
+    if (first)
+        all.lists[list] = first->next;
+    return first;
+}
+
+void queues_begin_judging(void)
+{
+    all.lists[UNJUDGED_YOUNG] = all.lists[YOUNG];
+    all.lists[UNJUDGED_OLD] = all.lists[OLD];
+    all.lists[YOUNG] = all.lists[OLD] = NULL;
+}
+
+bool queues_judge_slice(void)
+{
+    size_t count = 0;
+    for (struct registration *each;
+         count < SLICE_REGISTRATIONS && (each = pop(UNJUDGED_YOUNG) ?: pop(UNJUDGED_OLD)); count++)
+        push(&all.lists[object_is_marked(each->object) ? OLD : DEAD], each);
+    return count != 0;
+}
+
+bool queues_revive_slice(void (*reach)(char *object, void *context), void *context)
+{
+    size_t count = 0;
+    for (struct registration *each; count < SLICE_REGISTRATIONS && (each = pop(DEAD)); count++) {
+        reach(each->object, context);
+        push(&all.lists[REVIVED], each);
+    }
+    return count != 0;
+}
+
+bool queues_enter_slice(void)
+{
+    size_t count = 0;
+    for (struct registration *each; count < SLICE_REGISTRATIONS && (each = pop(REVIVED)); count++)
+        enqueue(each);
+    if (!count)
+        announce_arrivals();
+    return count != 0;
+}
+
+void queues_abandon_slices(void)
+{
+    for (enum list list = UNJUDGED_YOUNG; list < LIST_COUNT; list++)
+        for (struct registration *each; (each = pop(list));)
+            push(&all.lists[OLD], each);
 }

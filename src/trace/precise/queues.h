@@ -23,3 +23,14 @@ bool queues_revive_dead(struct tracer *leader);
 /* With the world stopped: the objects that are in a queue, and those that will enter one. */
 void queues_visit_queued(void (*visit)(char *object, void *context), void *context);
 void queues_visit_registered(void (*visit)(char *object, void *context), void *context);
+
+/* The same work for a snapshot, in this order, a little in each pause. Each returns false once it is done. */
+void queues_begin_slices(void);
+bool queues_visit_queued_slice(void (*visit)(char *object, void *context), void *context);
+void queues_begin_judging(void);
+bool queues_judge_slice(void);
+bool queues_revive_slice(void (*reach)(char *object, void *context), void *context);
+bool queues_enter_slice(void);
+
+/* Instead of the rest: takes all to be alive. */
+void queues_abandon_slices(void);

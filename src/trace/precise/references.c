@@ -124,15 +124,18 @@ void references_wake(struct tracer *leader, const char *object)
         move_all(&leader->references, &waiters->list);
 }
 
+void reference_clear(struct reference *reference)
+{
+    bool is_soft = header_type(reference->header) == LGC_TYPE_SOFT;
+    trace.cleared_references[is_soft ? REFERENCE_SOFT : REFERENCE_WEAK]++;
+    *reference = (struct reference){.header = reference->header, .link = REFERENCE_CLEARED};
+}
+
 static void decide(struct tracer *leader, struct reference **list)
 {
-    for (struct reference *reference; (reference = pop(list));) {
-        if (try_to_keep(leader, reference))
-            continue;
-        bool is_soft = header_type(reference->header) == LGC_TYPE_SOFT;
-        trace.cleared_references[is_soft ? REFERENCE_SOFT : REFERENCE_WEAK]++;
-        *reference = (struct reference){.header = reference->header, .link = REFERENCE_CLEARED};
-    }
+    for (struct reference *reference; (reference = pop(list));)
+        if (!try_to_keep(leader, reference))
+            reference_clear(reference);
 }
 
 void references_finish(struct tracer *leader)

@@ -21,6 +21,8 @@ bool reference_is_held_softly(const struct reference *reference, bool clears_sof
 
 void references_discover(struct tracer *tracer, struct reference *reference);
 
+void reference_clear(struct reference *reference);
+
 /* The rest is for the collecting thread, while it is alone. */
 
 /* Takes over what a helper has discovered. */

@@ -38,11 +38,8 @@ void marking_enter_pause(void)
 
 static void forget_all(void)
 {
-    gray_clear(&marking.ready);
-    gray_clear(&marking.waiting);
-    gray_clear(&marking.references);
-    buffer_free(&marking.type_counts);
-    marking.has_overflowed = marking.has_unread_references = has_just_ended = false;
+    marking_forget();
+    has_just_ended = false;
 }
 
 void marking_abandon(void)

@@ -14,11 +14,16 @@ enum {
     WALK_WORK_DIVISOR = 4
 };
 
+enum {
+    SLICE_PINS = 256
+};
+
 /* Guarded by the lock, which is never held at a safepoint. A pin's tag counts. */
 static struct {
     struct lock lock;
     lgc_roots *registered;
     struct address_map pins;
+    size_t unsliced_pins;
 } all = {.pins = {.entry_bytes = sizeof(struct map_entry)}};
 
 lgc_roots *roots_add(const char *name, lgc_roots description)
@@ -179,6 +184,21 @@ void roots_visit_pins(void (*visit)(char *object, void *context), void *context)
 {
     for (uint32_t i = 0; i < all.pins.count; i++)
         visit(((struct map_entry *)all.pins.entries.data)[i].key, context);
+}
+
+void roots_begin_pin_slices(void)
+{
+    all.unsliced_pins = all.pins.count;
+}
+
+/* From the last, since a removal moves that one down. */
+bool roots_visit_pin_slice(void (*visit)(char *object, void *context), void *context)
+{
+    all.unsliced_pins = min_size(all.unsliced_pins, all.pins.count);
+    size_t count = min_size(all.unsliced_pins, SLICE_PINS);
+    for (size_t i = 0; i < count; i++)
+        visit(((struct map_entry *)all.pins.entries.data)[--all.unsliced_pins].key, context);
+    return count != 0;
 }
 
 void roots_visit_values(lgc_visitor *visitor)

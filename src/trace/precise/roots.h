@@ -50,5 +50,9 @@ bool roots_may_be_lost(void);
 
 void roots_visit_pins(void (*visit)(char *object, void *context), void *context);
 
+/* The pins that there are at the first call, a few in each pause. False if none is left. */
+void roots_begin_pin_slices(void);
+bool roots_visit_pin_slice(void (*visit)(char *object, void *context), void *context);
+
 typedef void (*range_visitor)(const void *start, const void *end, void *context);
 void roots_visit_conservative(range_visitor visit, void *context);

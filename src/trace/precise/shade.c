@@ -13,6 +13,7 @@
 #include "trace/precise/references.h"
 #include "trace/precise/remembered.h"
 #include "trace/precise/roots.h"
+#include "trace/precise/snapshot_references.h"
 
 enum {
     TAKEN_ENTRIES = 64,
@@ -50,21 +51,17 @@ struct shader {
 
 static void hand_in(struct set_aside *aside)
 {
+    size_t first = aside->list->count;
     gray_add_all(aside->list, aside->entries, aside->count);
+    for (size_t i = 0; marking.is_of_snapshot && first + i < aside->list->count; i++)
+        ((struct reference *)entry_address(aside->entries[i]))->link = REFERENCE_LISTED;
     aside->count = 0;
 }
 
 static void hand_in_count(struct counted_type *counted)
 {
-    if (!counted->count.objects)
-        return;
-    if (buffer_reserve(&marking.type_counts, (counted->type + 1) * sizeof counted->count)) {
-        struct type_count *total = (struct type_count *)marking.type_counts.data + counted->type;
-        total->objects += counted->count.objects;
-        total->bytes += counted->count.bytes;
-    } else {
-        trace.has_miscounted = true;
-    }
+    if (counted->count.objects)
+        marking_count(counted->type, counted->count);
     counted->count = (struct type_count){0};
 }
 
@@ -166,6 +163,18 @@ static void scan_suspended(struct shader *shader, const struct continuation *con
                      (char *)continuation->info.stack + continuation->info.stack_bytes, shader);
 }
 
+/* A program may take a value from such an object and hide it from the callback with no barrier, as by
+ * lowering a length. The snapshot had that value. */
+static void scan_hidden(struct shader *shader, char *object)
+{
+    for (size_t i = 1; i < object_bytes(object) / WORD_BYTES; i++) {
+        char *address = value_object(((uintptr_t *)object)[i]);
+        if (address && (is_off_heap(address) || !object_is_marked(address)) &&
+            find_object_around(address, &(size_t){0}) == address)
+            push_object(address, shader);
+    }
+}
+
 static void scan_reference(struct shader *shader, struct reference *reference)
 {
     char *key = value_object(reference->key);
@@ -191,6 +200,8 @@ static void scan_between(void *context, char *object, size_t from, size_t to)
         type->info.trace(&shader->visitor, object);
         if (type->number == LGC_TYPE_CONTINUATION)
             scan_suspended(shader, (const struct continuation *)object);
+        else if (marking.is_of_snapshot)
+            scan_hidden(shader, object);
     }
 }
 
@@ -275,6 +286,8 @@ ALWAYS_INLINE void take(struct shader *shader, mark_entry entry, struct tagging 
         return;
     if (UNLIKELY(counts))
         count(shader, object);
+    if (UNLIKELY(marking.watches_keys))
+        snapshot_references_wake(object);
     uint64_t header = __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
     lgc_type type = header_type(header);
     uint64_t bitmap = types.pages[type / TYPES_PER_PAGE][type % TYPES_PER_PAGE]->bitmap;
@@ -374,12 +387,19 @@ static void scan_survivor(char *object, void *shader)
         scan_between(shader, object, 0, object_bytes(object));
 }
 
-void shade_roots(struct marker *marker)
+void shade_unguarded_roots(struct marker *marker)
 {
     struct shader shader = make_shader(marker, true);
     roots_visit_conservative(push_guesses, &shader);
-    roots_visit_pins(push_object, &shader);
     roots_visit_values(&shader.visitor);
+    end_step(&shader, 0);
+}
+
+void shade_roots(struct marker *marker)
+{
+    shade_unguarded_roots(marker);
+    struct shader shader = make_shader(marker, true);
+    roots_visit_pins(push_object, &shader);
     handles_visit_all(&shader.visitor);
     queues_visit_queued(push_object, &shader);
     nursery_visit_survivors(scan_survivor, &shader);

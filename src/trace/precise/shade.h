@@ -14,3 +14,6 @@ size_t shade_step(struct marker *marker, size_t entries, bool is_stopped);
 
 /* In such a pause: makes entries of the roots and of what the survivor space refers to. */
 void shade_roots(struct marker *marker);
+
+/* Only of those that take plain stores. */
+void shade_unguarded_roots(struct marker *marker);

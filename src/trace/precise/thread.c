@@ -2,7 +2,7 @@
 
 #include "heap/precise/cards.h"
 #include "os/output.h"
-#include "trace/precise/tracer.h"
+#include "trace/precise/snapshot.h"
 
 struct source *birth_source = &tenured_source;
 
@@ -16,11 +16,12 @@ bool barrier_sees_all;
 void thread_set_barrier(struct precise_thread *thread)
 {
     lgc_thread *inlined = &thread->mutator.inlined;
-    inlined->barrier_mask = barrier_sees_all            ? UINT64_MAX
+    bool sees_all = barrier_sees_all || snapshot.is_logging;
+    inlined->barrier_mask = sees_all                    ? UINT64_MAX
                             : card_rules.are_kept       ? HEADER_OLD
                             : card_rules.are_for_marker ? UINT64_MAX
                                                         : 0;
-    inlined->quiet_card = barrier_sees_all ? NO_QUIET_CARD : CARD_DIRTY;
+    inlined->quiet_card = sees_all ? NO_QUIET_CARD : CARD_DIRTY;
     inlined->biased_cards = (uintptr_t)space.cards - ((uintptr_t)space.base >> CARD_SHIFT);
 }
 
@@ -39,6 +40,7 @@ void thread_retire_buffers(struct precise_thread *thread)
     thread_report_allocation(thread);
     bumper_retire(&thread->bumper, birth_source);
     bumper_retire(&thread->tenured_bumper, &tenured_source);
+    snapshot_hand_in(thread);
 }
 
 void threads_retire_buffers(void)

@@ -7,6 +7,10 @@
 #include <lucidgc/continuations.h>
 #include <lucidgc/roots.h>
 
+enum {
+    MOST_LOGGED = 128
+};
+
 struct precise_thread {
     struct mutator mutator;
     /* While the inline path is open, its cursor stands for that of the main bump. */
@@ -32,6 +36,10 @@ struct precise_thread {
     lgc_frame *own_frames;
     const char *own_stack_pointer;
     const lgc_continuation_info *unborn; /* the continuation that it is making */
+
+    /* What the snapshot's barrier has yet to hand in. */
+    size_t logged_count;
+    uintptr_t logged[MOST_LOGGED];
 };
 
 /* Every store goes to the library. */

@@ -130,7 +130,13 @@ static void check_slot(const struct checker *checker, const uintptr_t *slot)
 {
     const char *target = value_object(*slot);
     const char *holder = checker->object;
-    if (target && checker->is_after_marking && trace_survivor((char *)target) != target)
+    bool is_lost = target && checker->is_after_marking && trace_survivor((char *)target) != target;
+    if (is_lost && !holder)
+        os_fatal(
+            "verify: missed barrier: the root \"%s\" at %p has a value from a field that was changed during "
+            "concurrent marking without lgc_store or lgc_will_change",
+            checker->visitor.root_name, (const void *)slot);
+    if (is_lost)
         os_fatal("verify: missed barrier: %s was changed during concurrent marking without lgc_store or "
                  "lgc_will_change, or its value came from a field that was",
                  name_place(holder, slot).text);
@@ -212,6 +218,9 @@ static void check_if_marked(char *object, void *unused)
 void verify_precise_marks(void)
 {
     find_marked_objects(check_if_marked, NULL);
+    struct checker checker = {.visitor = {.visit = check_slots}, .is_after_marking = true};
+    roots_visit_values(&checker.visitor);
+    handles_visit_all(&checker.visitor);
 }
 
 static void check_counts(void)
