@@ -1,7 +1,6 @@
 #include "trace/precise/roots.h"
 
 #include "heap/precise/find.h"
-#include "os/mappings.h"
 #include "os/output.h"
 #include "trace/address_map.h"
 #include "trace/precise/continuations.h"
@@ -120,7 +119,7 @@ void roots_visit_conservative(range_visitor visit, void *context)
         visit_stacks(thread, visit, context);
 }
 
-static void trace_range(const void *start, const void *end, void *context)
+static void trace_range(const char *start, const char *end, void *context)
 {
     struct tracer *leader = context;
     leader->marker->root_bytes += roots_scan_conservatively(leader, start, end, tracer_reach_in_place);

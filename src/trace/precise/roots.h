@@ -1,6 +1,7 @@
 /* The roots of precise objects: threads, what the runtime has registered, and pins. */
 #pragma once
 
+#include "os/mappings.h"
 #include "trace/precise/thread.h"
 #include "trace/precise/tracer.h"
 
@@ -54,5 +55,4 @@ void roots_visit_pins(void (*visit)(char *object, void *context), void *context)
 void roots_begin_pin_slices(void);
 bool roots_visit_pin_slice(void (*visit)(char *object, void *context), void *context);
 
-typedef void (*range_visitor)(const void *start, const void *end, void *context);
 void roots_visit_conservative(range_visitor visit, void *context);

@@ -141,10 +141,10 @@ static void visit_slots(lgc_visitor *visitor, uintptr_t *slots, size_t count)
     push_fields(visitor, (char *)slots, count, WORD_BYTES);
 }
 
-static void push_guesses(const void *start, const void *end, void *shader)
+static void push_guesses(const char *start, const char *end, void *shader)
 {
     for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, WORD_BYTES);
-         (const void *)(word + 1) <= end; word++) {
+         (const char *)(word + 1) <= end; word++) {
         const char *address = (const char *)(*word & tagging.address_bits);
         bool is_young = space_offset(address) < space.bytes && generation_of(address) != BLOCK_TENURED;
         if (space_offset(address) < trace_extent_bytes(true) && !is_young)
