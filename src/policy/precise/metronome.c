@@ -108,7 +108,7 @@ static void take_snapshot(struct cycle *cycle)
     cycle->marker->root_bytes = 0;
     metronome.stage = stages;
     cycle_begin_phase(cycle, PHASE_ROOTS);
-    marking.has_overflowed |= !snapshot_begin(cycle->marker, precise_cycle_clears_soft(cycle));
+    marking.has_overflowed |= !snapshot_take(cycle->marker, precise_cycle_clears_soft(cycle));
     cycle_end_phase(cycle, PHASE_ROOTS);
     if (has_time())
         run_stages(cycle);
@@ -119,7 +119,7 @@ static void end_marking(struct cycle *cycle)
     cycle->record.pause_kind = PAUSE_FINAL;
     cycle_end_phase(cycle, PHASE_CONCURRENT_MARK);
     cycle_begin_phase(cycle, PHASE_WEAK);
-    cycle->lingering_bytes = snapshot_end();
+    cycle->lingering_bytes = snapshot_close();
     loaders_find_dead();
     ledger_note_collecting(&cycle->record);
     compaction_review_gaps(cycle);
@@ -172,7 +172,7 @@ static void drop_snapshot(struct cycle *cycle)
     if (!metronome.stage)
         return;
     cycle_end_phase(cycle, PHASE_CONCURRENT_MARK);
-    snapshot_end();
+    snapshot_close();
     snapshot_references_abandon();
     queues_abandon_slices();
     loaders_forget_marked();

@@ -245,7 +245,7 @@ static void set_logging(bool is_logging)
         thread_set_barrier(thread);
 }
 
-bool snapshot_begin(struct marker *marker, bool clears_soft)
+bool snapshot_take(struct marker *marker, bool clears_soft)
 {
     taken.space_bytes = space.bytes;
     taken.off_heap_bytes = off_heap_objects ? (size_t)(space.off_heap_top - space.off_heap_base) : 0;
@@ -308,7 +308,7 @@ bool snapshot_release_slice(void)
     return bytes != 0;
 }
 
-size_t snapshot_end(void)
+size_t snapshot_close(void)
 {
     snapshot_stop_logging();
     while (snapshot_release_slice())

@@ -35,7 +35,7 @@ void snapshot_hand_in(struct precise_thread *thread);
 /* The rest needs the world stopped and every buffer retired. */
 
 /* Takes the roots that have no barrier. False if there is no memory. */
-bool snapshot_begin(struct marker *marker, bool clears_soft);
+bool snapshot_take(struct marker *marker, bool clears_soft);
 
 /* Makes an entry for the marker. */
 void snapshot_reach(char *object, void *unused);
@@ -50,4 +50,4 @@ void snapshot_stop_logging(void);
 bool snapshot_release_slice(void);
 
 /* Returns the size of what has been marked for being new. */
-size_t snapshot_end(void);
+size_t snapshot_close(void);
