@@ -19,8 +19,10 @@ static struct buffer estimates;
 
 static bool is_plausible(const struct class_estimate *estimate, uint64_t exact_bytes)
 {
-    unsigned __int128 error_kb = (excess(estimate->bytes, exact_bytes) + excess(exact_bytes, estimate->bytes)) / KIB;
-    return error_kb * error_kb <= (unsigned __int128)estimate->variance_square_kb * MOST_DEVIATIONS * MOST_DEVIATIONS;
+    unsigned __int128 error_kb =
+        (excess(estimate->bytes, exact_bytes) + excess(exact_bytes, estimate->bytes)) / KIB;
+    return error_kb * error_kb <=
+           (unsigned __int128)estimate->variance_square_kb * MOST_DEVIATIONS * MOST_DEVIATIONS;
 }
 
 void samples_calibrate(object_class (*class_of_site)(uint32_t site))
@@ -34,7 +36,8 @@ void samples_calibrate(object_class (*class_of_site)(uint32_t site))
         if (class >= class_count)
             continue;
         of_class[class].bytes += each->weight_bytes;
-        of_class[class].variance_square_kb += (each->weight_bytes / KIB + 1) * (excess(each->weight_bytes, each->bytes) / KIB + 1);
+        of_class[class].variance_square_kb +=
+            (each->weight_bytes / KIB + 1) * (excess(each->weight_bytes, each->bytes) / KIB + 1);
     }
     for (struct sample *each = sample_at(0); each < sample_at(samples.count); each++) {
         object_class class = each->object ? class_of_site(each->site) : CLASS_LIMIT;

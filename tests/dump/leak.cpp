@@ -2,10 +2,13 @@
 #include <gc/gc.h>
 #include <new>
 
-namespace shop {
+namespace shop
+{
 
 struct Order {
-    explicit Order(Order *earlier) : next(earlier) {}
+    explicit Order(Order *earlier) : next(earlier)
+    {
+    }
     virtual ~Order() = default;
     Order *next;
 };
@@ -16,7 +19,7 @@ struct Archive {
 
 Order *Archive::newest;
 
-}
+} // namespace shop
 
 int main()
 {

@@ -28,7 +28,8 @@ class Processes(ReportCase):
         self.assertNotIn("childs_list", self.why())
         self.assertIn("childs_list", self.why(dump))
         self.assertIn("parents_list", self.why(dump))
-        sites = json.loads(self.output(COMMAND, "top", dump.with_suffix(".jfr"), "--sites", "--json"))["sites"]
+        sites = json.loads(self.output(COMMAND, "top", dump.with_suffix(".jfr"), "--sites",
+                           "--json"))["sites"]
         for key, lists in (("live_bytes", 2), ("allocated_bytes", 1)):
             self.assertAlmostEqual(sum(site[key] for site in sites) / (OBJECTS * 1024), lists, delta=0.2)
 

@@ -46,9 +46,7 @@ class Leaks(TopCase):
             catalogue, leak, receipts = self.top(path, "--sites")["sites"][:3]
             self.assertIn("shop::load_catalogue", catalogue["function"])
             self.assert_site(leak, "shop::place_order", "main", int(leaked))
-            # An inlined operator new has the lines of its header.
-            if optimization == "-O0":
-                self.assert_line(leak, "leak.cc")
+            self.assert_line(leak, "leak.cc")
             self.assertIn("shop::keep_receipt", receipts["function"])
 
     def test_guile(self) -> None:
