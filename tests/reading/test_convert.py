@@ -134,7 +134,7 @@ class Arguments(ConvertCase):
             self.assert_stops(self.attempt(COMMAND, *line.split()), 2, message)
 
     def test_help_is_there_however_it_is_asked_for(self) -> None:
-        self.assertRegex(self.output(COMMAND, "--help"), "\n  summary +Show.*\n  convert +Turn")
+        self.assertRegex(self.output(COMMAND, "--help"), "(?s)\n  summary +Show.*\n  convert +Turn")
         for line in ("help convert", "convert --help", "convert in.jfr -h"):
             self.assertIn("--to csv", self.output(COMMAND, *line.split()))
 
