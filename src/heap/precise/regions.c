@@ -36,7 +36,6 @@ static void add(struct batch *batch, struct span *span)
 
 static void count_gaps(const struct span *span, int sign)
 {
-    heap.partial_free_bytes += (size_t)sign * mixed_free_bytes(span);
     if (kept_gaps)
         gaps_count_span(kept_gaps, span, sign);
 }
@@ -78,6 +77,7 @@ static void make_batches(const struct batch *levels, size_t most_batch_bytes)
                 continue;
             }
             add(&regions.batches[number], span);
+            heap.partial_free_bytes += mixed_free_bytes(span);
             count_gaps(span, 1);
             mixed_set_generation(span, BLOCK_TENURED | number << GENERATION_BITS);
             regions.candidates |= UINT64_C(1) << number;
@@ -102,6 +102,9 @@ static void withdraw(size_t number, enum generation generation)
     const struct batch *batch = &regions.batches[number];
     regions.candidates &= ~(UINT64_C(1) << number);
     heap_lock();
+    /* The gaps of a condemned one are free until it is reclaimed. */
+    if (generation == BLOCK_TENURED)
+        heap.partial_free_bytes -= batch_free_bytes(batch);
     FOR_EACH_LINKED_SPAN (span, batch->first_block, batch->spans) {
         count_gaps(span, -1);
         mixed_set_generation(span, generation);
@@ -129,6 +132,7 @@ size_t regions_reclaim(size_t moved_bytes)
     heap_lock();
     FOR_EACH_BATCH (number, regions.condemned) {
         struct batch *batch = &regions.batches[number];
+        heap.partial_free_bytes -= batch_free_bytes(batch);
         FOR_EACH_LINKED_SPAN (span, batch->first_block, batch->spans) {
             if (mixed_sweep_span(span)) {
                 span_tenure_in_place(span);

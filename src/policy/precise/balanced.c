@@ -11,14 +11,14 @@
 
 /* OpenJ9's figure. */
 #define DEFAULT_PAUSE_TARGET_NS (200 * NS_PER_MS)
+/* A heap with less to mark saves too little to be worth as many more cycles. */
+#define LARGE_WORK_BYTES (64 * MIB)
 
 enum {
     /* Of the pause target, for the program's share of marking. A partial collection may follow at once. */
     INCREMENT_DIVISOR = 4,
-    /* Regions are emptied to keep the heap small, so its budget is this share of the usual one, and its
-     * nursery that share of the old regions. */
-    BUDGET_DIVISOR = 3,
-    NURSERY_DIVISOR = 12,
+    /* Regions are emptied to keep the heap small, so a large one has this share of the usual budget. */
+    BUDGET_DIVISOR = 4,
 };
 
 static void plan(struct cycle_order *order)
@@ -41,11 +41,19 @@ static void collect_partially(struct cycle *cycle)
     local_collect(cycle, collect_partially_stopped);
 }
 
+static void after_sweeping(struct cycle *cycle)
+{
+    size_t work_bytes = min_size(cycle->survivors.scanned_bytes, LARGE_WORK_BYTES);
+    sizing_rules.space_divisor =
+        NEUTRAL_SPACE_DIVISOR * (LARGE_WORK_BYTES + (BUDGET_DIVISOR - 1) * work_bytes) / LARGE_WORK_BYTES;
+    collection_set_note_sweep(cycle);
+}
+
 static void collect_globally(struct cycle *cycle)
 {
     collection_set_drop_candidates();
     precise_collect_globally(cycle);
-    collection_set_note_sweep(cycle);
+    after_sweeping(cycle);
 }
 
 const struct policy balanced_policy = {.name = "balanced",
@@ -60,10 +68,9 @@ const struct policy balanced_policy = {.name = "balanced",
 void balanced_init(void)
 {
     precise_options.pause_target_ns = precise_options.pause_target_ns ?: DEFAULT_PAUSE_TARGET_NS;
-    sizing_rules.space_divisor *= BUDGET_DIVISOR;
-    young_rules.tenured_divisor = NURSERY_DIVISOR;
+    young_rules.is_frugal = true;
     concurrent_rules.compacts = false;
     concurrent_rules.increment_ns = precise_options.pause_target_ns / INCREMENT_DIVISOR;
     concurrent_rules.before_marking = collection_set_drop_candidates;
-    concurrent_rules.after_sweeping = collection_set_note_sweep;
+    concurrent_rules.after_sweeping = after_sweeping;
 }

@@ -138,7 +138,19 @@ static size_t condemn_best(uint64_t ns, bool has_whole_share)
     return total_bytes;
 }
 
-size_t collection_set_condemn_old(const struct cycle *cycle)
+static void prepare_candidates(struct cycle *cycle, uint64_t end_ns)
+{
+    if (stage == STAGE_SWEPT)
+        choose_candidates();
+    if (!regions.candidates)
+        return;
+    cycle_begin_phase(cycle, PHASE_CARDS);
+    if (rebuild_until(end_ns))
+        stage = STAGE_EMPTYING;
+    cycle_end_phase(cycle, PHASE_CARDS);
+}
+
+size_t collection_set_condemn_old(struct cycle *cycle)
 {
     if (stage != STAGE_SWEPT && !regions.candidates)
         return 0;
@@ -147,10 +159,8 @@ size_t collection_set_condemn_old(const struct cycle *cycle)
     uint64_t end_ns =
         os_now_ns() + max_size(excess(share_ns(PLANNED_PERCENT), taken_ns), share_ns(OLD_PERCENT));
     bool has_whole_share = stage == STAGE_EMPTYING;
-    if (stage == STAGE_SWEPT)
-        choose_candidates();
-    if (regions.candidates && stage == STAGE_REBUILDING && rebuild_until(end_ns))
-        stage = STAGE_EMPTYING;
+    if (!has_whole_share)
+        prepare_candidates(cycle, end_ns);
     if (stage != STAGE_EMPTYING || threads_forbid_moving())
         return 0;
     return condemn_best(excess(end_ns, os_now_ns()), has_whole_share);

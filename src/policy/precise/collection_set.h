@@ -18,7 +18,7 @@ size_t collection_set_eden_regions(void);
 
 /* Spends what the nursery leaves of the pause on the candidates. Returns the work of those that it has
  * condemned. */
-size_t collection_set_condemn_old(const struct cycle *cycle);
+size_t collection_set_condemn_old(struct cycle *cycle);
 
 /* After the trace: sets the nursery's share of the next pause. */
 void collection_set_share_pause(void);

@@ -45,9 +45,11 @@ enum {
     MOST_RESERVE_DIVISOR = 4,
     /* A nursery that the tenured space has squeezed to this share of the wish is worth a global cycle. */
     SQUEEZED_DIVISOR = 4,
+    /* A frugal nursery's share of a large tenured space. */
+    FRUGAL_DIVISOR = 16,
 };
 
-struct young_rules young_rules = {.tenured_divisor = 2};
+struct young_rules young_rules;
 
 static struct {
     const struct options *chosen; /* by the user, without defaults */
@@ -100,9 +102,13 @@ void young_set_limits(void)
 static size_t earned_bytes(void)
 {
     size_t tenured_bytes = heap_tenured_bytes();
-    /* A heap of a fixed size has the memory anyway. */
-    size_t owned_bytes = min_size(tenured_bytes, excess(sizing_rules.floor_bytes, tenured_bytes)) / 2;
-    return max_size(tenured_bytes / young_rules.tenured_divisor, owned_bytes);
+    size_t threads_bytes = young.stopped_threads * UNEARNED_BYTES_PER_THREAD;
+    size_t bytes = max_size(tenured_bytes / 2, max_size(UNEARNED_BYTES, threads_bytes));
+    if (!young_rules.is_frugal)
+        return bytes;
+    /* Up to its floor, the heap has the memory anyway. */
+    return max_size(max_size(tenured_bytes / FRUGAL_DIVISOR, max_size(UNEARNED_BYTES / 2, threads_bytes)),
+                    min_size(bytes, excess(sizing_rules.floor_bytes, tenured_bytes)));
 }
 
 static size_t most_bytes_now(void)
@@ -111,9 +117,7 @@ static size_t most_bytes_now(void)
     if (young.chosen->new_ratio)
         bytes = min_size(bytes, heap_summary().capacity_bytes / (young.chosen->new_ratio + 1));
     else if (!young.chosen->max_nursery_bytes && !young.chosen->nursery_bytes)
-        bytes = min_size(
-            bytes, max_size(earned_bytes(),
-                            max_size(UNEARNED_BYTES, young.stopped_threads * UNEARNED_BYTES_PER_THREAD)));
+        bytes = min_size(bytes, earned_bytes());
     if (precise_options.pause_target_ns)
         bytes = min_size(bytes, forecast_young_bytes(precise_options.pause_target_ns / 100 *
                                                      (PLANNED_PERCENT - young_rules.old_percent)));

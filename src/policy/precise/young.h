@@ -7,8 +7,8 @@
 
 /* A policy may change them. */
 struct young_rules {
-    unsigned old_percent;     /* of the pause target, which the nursery must leave for other work */
-    unsigned tenured_divisor; /* a large nursery has at most this share of the tenured space */
+    unsigned old_percent; /* of the pause target, which the nursery must leave for other work */
+    bool is_frugal;       /* it would rather be small than be emptied less often */
 };
 
 INTERNAL struct young_rules young_rules;
