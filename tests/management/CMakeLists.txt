@@ -17,5 +17,5 @@ function(add_management_tests door library)
     endforeach()
 endfunction()
 
-add_management_tests(precise lucidgc::lucidgc gencon optthruput nogc)
+add_management_tests(precise lucidgc::lucidgc gencon optthruput optavgpause balanced metronome nogc)
 add_management_tests(boehm gc optthruput nogc)

@@ -1,6 +1,7 @@
 #include "management/harness/figures.h"
 
 #include "management/harness/objects.h"
+#include "management/harness/policy.h"
 #include "support/assertions.h"
 
 lgc_heap heap_now(void)
@@ -64,12 +65,27 @@ lgc_pool pool_named(const char *name)
 
 size_t small_pool(void)
 {
-    return first_pool_starting("tenured");
+    return first_pool_starting(under(BALANCED) ? "balanced-old" : under(METRONOME) ? "heap" : "tenured");
 }
 
 size_t large_pool(void)
 {
+    return under(BALANCED) ? small_pool() : last_pool();
+}
+
+size_t last_pool(void)
+{
     return lgc_get_pools(NULL, 0, sizeof(lgc_pool)) - 1;
+}
+
+lgc_cycle_type requested_global_type(void)
+{
+    return under(BALANCED) ? LGC_CYCLE_BALANCED_GLOBAL : under(NOGC) ? LGC_CYCLE_EPSILON : LGC_CYCLE_GLOBAL;
+}
+
+lgc_cycle_type requested_local_type(void)
+{
+    return under(GENCON) ? LGC_CYCLE_SCAVENGE : under(BALANCED) ? LGC_CYCLE_PARTIAL : requested_global_type();
 }
 
 size_t global_collector(void)

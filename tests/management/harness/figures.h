@@ -20,6 +20,11 @@ lgc_pool pool_named(const char *name);
 size_t small_pool(void);
 size_t large_pool(void);
 
+size_t last_pool(void);
+
+lgc_cycle_type requested_global_type(void);
+lgc_cycle_type requested_local_type(void);
+
 size_t global_collector(void);
 lgc_collector collector_at(size_t index);
 lgc_cycle last_cycle_of(size_t collector);

@@ -14,6 +14,8 @@ enum policy {
     COLLECTING = OVERLAPPING | OPTTHRUPUT,
     GENERATIONAL = GENCON | BALANCED,
     FLAT = OPTTHRUPUT | OPTAVGPAUSE | METRONOME | NOGC,
+    /* Their pools are named "tenured", and may have a large-object area. */
+    TENURED = GENCON | OPTTHRUPUT | OPTAVGPAUSE,
     ANY_POLICY = COLLECTING | NOGC,
 };
 

@@ -94,7 +94,7 @@ TEST_UNDER(COLLECTING, option_decides_which_dead_continuations_are_released)
     assert_int_equal(measured_with("continuations=never", released_kinds), 0);
 }
 
-TEST_UNDER(GENCON, scavenge_releases_young_continuations_but_no_old_or_live_ones)
+TEST_UNDER(GENERATIONAL, scavenge_releases_young_continuations_but_no_old_or_live_ones)
 {
     start("verify,poison");
     struct fiber *old = fiber_at(keep_fiber(yield_twice, 0));

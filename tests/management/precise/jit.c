@@ -44,7 +44,7 @@ static uint64_t barrier_in_use(void)
 {
     lgc_get_jit_info(&jit, sizeof jit);
     assert_ptr_equal(jit.heap_base, heap_now().base);
-    if (under(GENCON)) {
+    if (under(OVERLAPPING)) {
         assert_non_null(jit.card_table);
         assert_int_equal(jit.card_shift, LGC_CARD_SHIFT);
         assert_int_equal(jit.card_bytes, (size_t)1 << jit.card_shift);
@@ -57,9 +57,11 @@ static uint64_t barrier_in_use(void)
 TEST_UNDER(ANY_POLICY, barrier_is_one_on_offer_or_none_if_the_policy_needs_none)
 {
     assert_int_equal(measured_with("", barrier_in_use),
-                     under(GENCON) ? LGC_BARRIER_CHECKED : LGC_BARRIER_NONE);
+                     under(OVERLAPPING) ? LGC_BARRIER_CHECKED : LGC_BARRIER_NONE);
     offered_barriers = LGC_BARRIER_CARD;
-    assert_int_equal(measured_with("", barrier_in_use), under(GENCON) ? LGC_BARRIER_CARD : LGC_BARRIER_NONE);
+    if (!under(METRONOME))
+        assert_int_equal(measured_with("", barrier_in_use),
+                         under(OVERLAPPING) ? LGC_BARRIER_CARD : LGC_BARRIER_NONE);
 }
 
 TEST_UNDER(ANY_POLICY, objects_from_the_published_fast_path_are_like_any_other)
@@ -130,21 +132,21 @@ TEST_UNDER(COLLECTING, published_checked_barrier_keeps_young_objects_alive)
     assert_stores_are_remembered();
 }
 
-TEST_UNDER(GENCON, published_card_mark_keeps_young_objects_alive)
+TEST_UNDER(GENERATIONAL, published_card_mark_keeps_young_objects_alive)
 {
     start_with_barriers(LGC_BARRIER_CARD, "poison,off-heap-from=1m,initial-heap=16m");
     assert_int_equal(jit.barrier, LGC_BARRIER_CARD);
     assert_stores_are_remembered();
 }
 
-TEST_UNDER(GENCON, checked_barrier_is_right_where_the_card_mark_would_do)
+TEST_UNDER(GENERATIONAL, checked_barrier_is_right_where_the_card_mark_would_do)
 {
     start_with_barriers(LGC_BARRIER_CARD, "poison,off-heap-from=1m,initial-heap=16m");
     jit.barrier = LGC_BARRIER_CHECKED;
     assert_stores_are_remembered();
 }
 
-TEST_UNDER(GENCON, checked_barrier_calls_out_once_for_a_card_and_dirties_it)
+TEST_UNDER(GENERATIONAL, checked_barrier_calls_out_once_for_a_card_and_dirties_it)
 {
     start_with_barriers(LGC_BARRIER_CHECKED, "");
     keep(new_node());

@@ -43,6 +43,25 @@ TEST_UNDER(GENCON, objects_pass_from_allocate_through_survivor_to_tenured)
     assert_kept_intact();
 }
 
+TEST_UNDER(BALANCED, objects_pass_from_eden_through_survivor_to_old_regions)
+{
+    start("nursery=16m,initial-heap=32m,initial-tenure=1,max-tenure=1");
+    size_t reserved_bytes = pool_named("balanced-reserved").now.total_bytes;
+    keep_blobs(MIB, SMALL_BYTES);
+    make_garbage(2 * MIB, SMALL_BYTES);
+    assert_about(pool_named("balanced-eden").now.used_bytes, 3 * MIB);
+    scavenge();
+    assert_int_equal(pool_named("balanced-eden").after_collection.used_bytes, 0);
+    assert_about(pool_named("balanced-survivor").after_collection.used_bytes, MIB);
+    assert_int_equal(pool_named("balanced-old").now.total_bytes, 0);
+    scavenge();
+    assert_int_equal(pool_named("balanced-survivor").now.used_bytes, 0);
+    assert_about(pool_named("balanced-old").after_collection.used_bytes, MIB);
+    assert_about(reserved_bytes - pool_named("balanced-reserved").now.total_bytes, MIB);
+    assert_int_equal(pool_named("balanced-reserved").peak.used_bytes, 0);
+    assert_kept_intact();
+}
+
 TEST_UNDER(GENCON, scavenge_records_usage_for_the_nursery_alone)
 {
     start("nursery=16m,initial-heap=32m");

@@ -9,27 +9,27 @@ static void assert_local_request_percolates(lgc_cause cause)
     assert_int_equal(collector_at(0).cycles, scavenges);
     assert_int_equal(statistics_now().cycles, cycles + 1);
     assert_int_equal(last_cycle_of(global_collector()).cause, cause);
-    assert_int_equal(last_cycle_of(global_collector()).type, LGC_CYCLE_GLOBAL);
+    assert_int_equal(last_cycle_of(global_collector()).type, requested_global_type());
 }
 
-TEST_UNDER(GENCON, lack_of_tenured_room_percolates_and_then_does_so_aggressively)
+TEST_UNDER(GENERATIONAL, lack_of_tenured_room_percolates_and_then_does_so_aggressively)
 {
     start("max-heap=16m,nursery=4m,excessive-ratio=100");
     record(EVENT(CYCLE_END));
     keep_until_full(SMALL_BYTES);
     const struct record *first = first_of_cause(LGC_CAUSE_PERCOLATE);
     const struct record *again = first_of_cause(LGC_CAUSE_PERCOLATE_AGGRESSIVE);
-    assert_int_equal(first->cycle.type, LGC_CYCLE_GLOBAL);
+    assert_int_equal(first->cycle.type, requested_global_type());
     assert_at_least(first->cycle.used_bytes_before, 8 * MIB);
     assert_true(first < again);
     assert_int_equal(again[-1].cycle.cause, LGC_CAUSE_PERCOLATE);
 
     drop_from(0);
     collect();
-    assert_int_equal(scavenge().type, LGC_CYCLE_SCAVENGE);
+    assert_int_equal(scavenge().type, requested_local_type());
 }
 
-TEST_UNDER(GENCON, critical_region_percolates_and_nothing_moves)
+TEST_UNDER(GENERATIONAL, critical_region_percolates_and_nothing_moves)
 {
     start("compact=always");
     keep_blobs(64 * KIB, SMALL_BYTES);
@@ -52,7 +52,7 @@ static void make_loader_and_anonymous_type(void)
         (lgc_type_info){.name = "lambda", .bytes = sizeof(struct blob), .anonymous_owner = new_node()});
 }
 
-TEST_UNDER(GENCON, many_loaders_and_anonymous_types_percolate_for_unloading)
+TEST_UNDER(GENERATIONAL, many_loaders_and_anonymous_types_percolate_for_unloading)
 {
     start("-Xgc:classUnloadingKickoffThreshold=6");
     for (uint64_t round = 1; round <= 2; round++) {
@@ -118,7 +118,7 @@ TEST_UNDER(COLLECTING, only_aggressive_causes_clear_soft_references)
 
 TEST_UNDER(GENCON, promotion_that_spends_the_budget_makes_the_next_cycle_global)
 {
-    start("nursery=1m");
+    start("nursery=1m,concurrent-mark=off");
     while (collector_at(global_collector()).cycles == 0)
         keep_blobs(16 * KIB, SMALL_BYTES);
     assert_int_equal(last_cycle_of(global_collector()).cause, LGC_CAUSE_ALLOCATION);

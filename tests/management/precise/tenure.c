@@ -16,13 +16,13 @@ static uint64_t scavenges_survived_in_the_nursery(void)
     }
 }
 
-TEST_UNDER(GENCON, objects_are_promoted_at_the_reported_threshold)
+TEST_UNDER(GENERATIONAL, objects_are_promoted_at_the_reported_threshold)
 {
     assert_int_equal(measured_with("nursery=3m,-Xgc:scvTenureAge=2", scavenges_survived_in_the_nursery), 2);
     assert_int_equal(measured_with("nursery=3m,initial-tenure=7", scavenges_survived_in_the_nursery), 7);
 }
 
-TEST_UNDER(GENCON, threshold_rises_to_max_tenure_while_little_survives)
+TEST_UNDER(GENERATIONAL, threshold_rises_to_max_tenure_while_little_survives)
 {
     start("nursery=1m,initial-tenure=2,max-tenure=5");
     for (unsigned threshold = 2; threshold < 9; threshold++) {
@@ -35,7 +35,7 @@ TEST_UNDER(GENCON, threshold_rises_to_max_tenure_while_little_survives)
     assert_int_equal(scavenge().promoted_bytes, sizeof(struct node));
 }
 
-TEST_UNDER(GENCON, threshold_falls_to_one_while_much_survives)
+TEST_UNDER(GENERATIONAL, threshold_falls_to_one_while_much_survives)
 {
     start("nursery=2m,initial-heap=32m,initial-tenure=4");
     for (unsigned scavenges = 0; scavenges < 6; scavenges++) {

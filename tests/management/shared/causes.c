@@ -17,11 +17,12 @@ TEST_UNDER(COLLECTING, each_requested_cause_frees_garbage_and_reaches_the_log)
         make_garbage(MIB, LARGE_BYTES);
         lgc_cycle cycle = collect_for(cause);
         assert_int_equal(cycle.cause, cause);
-        assert_int_equal(cycle.type, LGC_CYCLE_GLOBAL);
+        assert_int_equal(cycle.type, requested_global_type());
         assert_string_equal(cycle.reason, "requested");
         assert_about(heap_now().usage.used_bytes, 0);
-        assert_contains(read_file(log),
-                        formatted("id=%zu type=global cause=%s ", (size_t)cycle.id, lgc_cause_name(cause)));
+        assert_contains(read_file(log), formatted("id=%zu type=%s cause=%s ", (size_t)cycle.id,
+                                                  under(BALANCED) ? "global-garbage-collect" : "global",
+                                                  lgc_cause_name(cause)));
     }
 }
 
@@ -55,10 +56,8 @@ TEST_UNDER(ANY_POLICY, local_collection_is_a_scavenge_only_where_there_is_a_nurs
     make_garbage(2 * MIB, LARGE_BYTES);
     lgc_cycle cycle = scavenge();
     assert_int_equal(cycle.cause, LGC_CAUSE_ALLOCATION);
-    assert_int_equal(cycle.type, under(GENCON) ? LGC_CYCLE_SCAVENGE
-                                 : under(NOGC) ? LGC_CYCLE_EPSILON
-                                               : LGC_CYCLE_GLOBAL);
-    assert_about(heap_now().usage.used_bytes, under(OPTTHRUPUT) ? 0 : 2 * MIB);
+    assert_int_equal(cycle.type, requested_local_type());
+    assert_about(heap_now().usage.used_bytes, under(GENERATIONAL | NOGC) ? 2 * MIB : 0);
 }
 
 TEST_UNDER(ANY_POLICY, disabling_explicit_collection_stops_just_the_two_explicit_causes)
@@ -90,10 +89,11 @@ TEST_UNDER(COLLECTING, aggressive_cycle_follows_one_that_was_not_enough)
     keep_blobs(5 * MIB, LARGE_BYTES);
     record(EVENT(CYCLE_END) | EVENT(OUT_OF_MEMORY));
     assert_null(door_try_blob(4 * MIB));
-    assert_int_equal(recording.count, 3);
-    assert_int_equal(recording.records[0].cycle.cause, LGC_CAUSE_ALLOCATION);
-    assert_int_equal(recording.records[1].cycle.cause, LGC_CAUSE_AGGRESSIVE);
-    assert_int_equal(recording.records[2].event.kind, LGC_EVENT_OUT_OF_MEMORY);
+    /* A concurrent cycle may have been open. */
+    assert_in_range(recording.count, 3, under(OVERLAPPING) ? 4 : 3);
+    assert_int_equal(last_record()[-2].cycle.cause, LGC_CAUSE_ALLOCATION);
+    assert_int_equal(last_record()[-1].cycle.cause, LGC_CAUSE_AGGRESSIVE);
+    assert_int_equal(last_record()->event.kind, LGC_EVENT_OUT_OF_MEMORY);
 }
 
 TEST_UNDER(COLLECTING, collect_every_starts_cycles_for_stress)
@@ -101,7 +101,9 @@ TEST_UNDER(COLLECTING, collect_every_starts_cycles_for_stress)
     start("collect-every=64k,initial-heap=16m");
     record(EVENT(CYCLE_END));
     make_garbage(2 * MIB, SMALL_BYTES);
-    assert_in_range(count_of_cause(LGC_CAUSE_STRESS), 28, 32);
+    /* A concurrent cycle takes several turns, and under a nursery it asks for a local one too. */
+    assert_in_range(count_of_cause(LGC_CAUSE_STRESS), under(OPTAVGPAUSE | METRONOME) ? 2 : 28,
+                    under(GENERATIONAL) ? 40 : 32);
     assert_int_equal(count_of_cause(LGC_CAUSE_STRESS), recording.count);
 }
 

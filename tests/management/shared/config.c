@@ -116,20 +116,20 @@ TEST_UNDER(ANY_POLICY, chosen_values_are_reported_where_they_apply)
     assert_setting("initial-heap", true, LGC_SETTING_INITIAL, 10 * MIB);
     assert_setting("softmx", true, LGC_SETTING_CURRENT, 40 * MIB);
     assert_setting("max-heap", true, LGC_SETTING_CURRENT, 64 * MIB);
-    assert_setting("min-nursery", under(GENCON), LGC_SETTING_CURRENT, 2 * MIB);
-    assert_setting("max-nursery", under(GENCON), LGC_SETTING_CURRENT, 8 * MIB);
+    assert_setting("min-nursery", under(GENERATIONAL), LGC_SETTING_CURRENT, 2 * MIB);
+    assert_setting("max-nursery", under(GENERATIONAL), LGC_SETTING_CURRENT, 8 * MIB);
     assert_setting("buffers", door_is_precise, LGC_SETTING_INITIAL, 1);
     assert_setting("min-buffer", door_is_precise, LGC_SETTING_INITIAL, 128);
     assert_setting("initial-buffer", door_is_precise, LGC_SETTING_INITIAL, 4 * KIB);
     assert_setting("buffer-waste", door_is_precise, LGC_SETTING_INITIAL, KIB);
-    assert_setting("initial-tenure", under(GENCON), LGC_SETTING_INITIAL, 2);
-    assert_setting("max-tenure", under(GENCON), LGC_SETTING_INITIAL, 9);
+    assert_setting("initial-tenure", under(GENERATIONAL), LGC_SETTING_INITIAL, 2);
+    assert_setting("max-tenure", under(GENERATIONAL), LGC_SETTING_INITIAL, 9);
     assert_setting("single-pool", true, LGC_SETTING_INITIAL, 1);
     assert_setting("large-object-area", true, LGC_SETTING_INITIAL, collects);
     assert_setting("off-heap-from", door_is_precise, LGC_SETTING_INITIAL, 3 * MIB);
     assert_text("compact", moves, "never");
     assert_text("continuations", door_is_precise, "started");
-    assert_setting("unload-after", under(GENCON), LGC_SETTING_INITIAL, 77);
+    assert_setting("unload-after", under(GENERATIONAL), LGC_SETTING_INITIAL, 77);
     assert_setting("excessive-ratio", moves, LGC_SETTING_INITIAL, 80);
     assert_setting("checkpoint-threads", collects, LGC_SETTING_CURRENT, 2);
 }
@@ -148,14 +148,14 @@ TEST_UNDER(COLLECTING, defaults_are_reported)
     assert_setting("min-buffer", door_is_precise, LGC_SETTING_INITIAL, 256);
     assert_setting("initial-buffer", door_is_precise, LGC_SETTING_INITIAL, 2 * KIB);
     assert_setting("buffer-waste", door_is_precise, LGC_SETTING_INITIAL, 512);
-    assert_setting("initial-tenure", under(GENCON), LGC_SETTING_INITIAL, 4);
-    assert_setting("max-tenure", under(GENCON), LGC_SETTING_INITIAL, 14);
+    assert_setting("initial-tenure", under(GENERATIONAL), LGC_SETTING_INITIAL, 4);
+    assert_setting("max-tenure", under(GENERATIONAL), LGC_SETTING_INITIAL, 14);
     assert_setting("single-pool", true, LGC_SETTING_INITIAL, 0);
     assert_setting("large-object-area", true, LGC_SETTING_INITIAL, door_is_precise);
     assert_setting("off-heap-from", door_is_precise, LGC_SETTING_INITIAL, 8 * MIB);
     assert_text("compact", door_is_precise, "auto");
     assert_text("continuations", door_is_precise, "created");
-    assert_setting("unload-after", under(GENCON), LGC_SETTING_INITIAL, 1024);
+    assert_setting("unload-after", under(GENERATIONAL), LGC_SETTING_INITIAL, 1024);
     assert_setting("excessive-ratio", door_is_precise, LGC_SETTING_INITIAL, 95);
     assert_setting("checkpoint-threads", true, LGC_SETTING_CURRENT, 1);
 }
@@ -164,11 +164,14 @@ TEST_UNDER(ANY_POLICY, policy_decides_the_collectors_and_what_is_absent)
 {
     start("");
     assert_text("policy", true, tested_policy());
-    assert_text("young-collector", under(GENCON), collector_at(0).name);
+    assert_text("young-collector", under(GENERATIONAL), collector_at(0).name);
     assert_text("old-collector", true, collector_at(global_collector()).name);
-    assert_int_equal(setting_of("new-ratio").state, under(GENCON) ? LGC_SETTING_CURRENT : LGC_SETTING_ABSENT);
-    assert_setting("concurrent-threads", false, LGC_SETTING_ABSENT, 0);
-    assert_setting("pause-target", false, LGC_SETTING_ABSENT, 0);
+    assert_int_equal(setting_of("new-ratio").state,
+                     under(GENERATIONAL) ? LGC_SETTING_CURRENT : LGC_SETTING_ABSENT);
+    assert_int_equal(setting_of("concurrent-threads").state,
+                     under(GENERATIONAL | OPTAVGPAUSE) ? LGC_SETTING_CURRENT : LGC_SETTING_ABSENT);
+    assert_setting("pause-target", under(BALANCED | METRONOME), LGC_SETTING_INITIAL,
+                   (under(BALANCED) ? 200 : 3) * MILLISECOND_NS);
     assert_setting("compressed-references-mode", false, LGC_SETTING_ABSENT, 0);
     assert_int_equal(setting_of("explicit-gc-concurrent").number, 0);
     assert_setting("compressed-references", true, LGC_SETTING_INITIAL, 0);

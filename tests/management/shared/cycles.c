@@ -36,7 +36,8 @@ TEST_UNDER(ANY_POLICY, collectors_count_their_own_cycles_and_pauses)
         uint64_t last_id = 0;
         for (size_t i = 0; i < recording.count; i++) {
             const lgc_cycle *cycle = &recording.records[i].cycle;
-            if ((cycle->type == LGC_CYCLE_SCAVENGE) == collector.is_local) {
+            if ((cycle->type == LGC_CYCLE_SCAVENGE || cycle->type == LGC_CYCLE_PARTIAL) ==
+                collector.is_local) {
                 counted.cycles++;
                 counted.total_pause_ns += cycle->total_pause_ns;
                 last_id = cycle->id;
@@ -141,7 +142,7 @@ TEST_UNDER(COLLECTING, pause_includes_a_delay_inside_it_but_not_one_before_it)
 
 TEST_UNDER(COLLECTING, cycle_reports_the_heap_before_and_after)
 {
-    start("initial-heap=16m,min-heap=2m");
+    start("initial-heap=64m,min-heap=2m");
     keep_blobs(2 * MIB, LARGE_BYTES);
     make_garbage(5 * MIB, LARGE_BYTES);
     size_t total_bytes = heap_now().usage.total_bytes;

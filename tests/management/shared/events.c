@@ -47,7 +47,7 @@ TEST_UNDER(COLLECTING, global_cycle_marks_inside_one_pause)
                      cycle.total_pause_ns);
 }
 
-TEST_UNDER(GENCON, scavenge_copies_instead_of_marking)
+TEST_UNDER(GENERATIONAL, scavenge_copies_instead_of_marking)
 {
     start("");
     record(CYCLE_EVENTS);

@@ -71,7 +71,9 @@ static uint64_t cycles_for_garbage(void)
 
 TEST_UNDER(COLLECTING, initial_heap_fills_before_the_first_cycle)
 {
-    assert_int_equal(measured_with("initial-heap=32m", cycles_for_garbage), 0);
+    /* A concurrent cycle starts early enough to have ended by then. */
+    assert_int_equal(
+        measured_with(under(OVERLAPPING) ? "initial-heap=64m" : "initial-heap=32m", cycles_for_garbage), 0);
     assert_at_least(measured_with("initial-heap=2m", cycles_for_garbage), 2);
 }
 
@@ -100,7 +102,7 @@ static uint64_t cycles_beside_a_live_tree(void)
 }
 
 /* No machine marks the tree in a ten-thousandth of the time that it takes to fill the usual budget. */
-TEST_UNDER(COLLECTING, high_gc_time_ratio_makes_cycles_rarer)
+TEST_UNDER(COLLECTING & ~METRONOME, high_gc_time_ratio_makes_cycles_rarer)
 {
     assert_at_most(measured_with("nursery=1m,gc-time-ratio=10000", cycles_beside_a_live_tree),
                    measured_with("nursery=1m", cycles_beside_a_live_tree) * 2 / 3);

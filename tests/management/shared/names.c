@@ -27,43 +27,54 @@ TEST_UNDER(ANY_POLICY, heap_names_its_policy)
     assert_int_equal(heap_now().collects, under(COLLECTING));
 }
 
-TEST_UNDER(ANY_POLICY, only_the_precise_door_has_a_large_object_area_by_default)
+TEST_UNDER(TENURED | NOGC, only_the_precise_door_has_a_large_object_area_by_default)
 {
     start("");
     assert_pools(door_is_precise && under(COLLECTING) ? "tenured-SOA tenured-LOA" : "tenured");
 }
 
-TEST_UNDER(COLLECTING, large_object_area_splits_the_tenured_pool)
+TEST_UNDER(TENURED, large_object_area_splits_the_tenured_pool)
 {
     start("large-object-area=on");
     assert_pools("tenured-SOA tenured-LOA");
 }
 
-TEST_UNDER(ANY_POLICY, tenured_is_one_pool_without_the_large_object_area)
+TEST_UNDER(TENURED | NOGC, tenured_is_one_pool_without_the_large_object_area)
 {
     start("-Xnoloa");
     assert_pools("tenured");
 }
 
+TEST_UNDER(BALANCED | METRONOME, pools_of_regions_and_of_one_heap_have_no_large_object_area)
+{
+    start("large-object-area=on");
+    assert_pools(under(METRONOME) ? "heap"
+                                  : "balanced-eden balanced-survivor balanced-old balanced-reserved");
+}
+
 TEST_UNDER(ANY_POLICY, collectors_are_those_of_the_policy)
 {
     start("");
-    assert_int_equal(global_collector(), under(GENCON) ? 1 : 0);
-    assert_collector(global_collector(), under(NOGC) ? "epsilon" : "global", false);
-    if (under(GENCON))
-        assert_collector(0, "scavenge", true);
+    assert_int_equal(global_collector(), under(GENERATIONAL) ? 1 : 0);
+    assert_collector(global_collector(),
+                     under(NOGC)       ? "epsilon"
+                     : under(BALANCED) ? "global garbage collect"
+                                       : "global",
+                     false);
+    if (under(GENERATIONAL))
+        assert_collector(0, under(BALANCED) ? "partial gc" : "scavenge", true);
 }
 
 TEST_UNDER(ANY_POLICY, scavenge_manages_the_nursery_and_the_other_collectors_everything)
 {
     start("");
-    for (size_t pool = 0; pool <= large_pool(); pool++) {
+    for (size_t pool = 0; pool <= last_pool(); pool++) {
         assert_true(lgc_collector_manages(global_collector(), pool));
-        if (under(GENCON))
-            assert_int_equal(lgc_collector_manages(0, pool), pool < small_pool());
+        if (under(GENERATIONAL))
+            assert_int_equal(lgc_collector_manages(0, pool), under(BALANCED) || pool < small_pool());
     }
     assert_false(lgc_collector_manages(global_collector() + 1, 0));
-    assert_false(lgc_collector_manages(global_collector(), large_pool() + 1));
+    assert_false(lgc_collector_manages(global_collector(), last_pool() + 1));
 }
 
 TEST_UNDER(ANY_POLICY, single_pool_mode_has_fixed_names)
@@ -73,9 +84,9 @@ TEST_UNDER(ANY_POLICY, single_pool_mode_has_fixed_names)
     assert_string_equal(pool_at(0).name, "Java heap");
     assert_collector(global_collector(), "MarkSweepCompact", false);
     assert_true(lgc_collector_manages(global_collector(), 0));
-    if (under(GENCON)) {
+    if (under(GENERATIONAL)) {
         assert_collector(0, "Copy", true);
-        assert_false(lgc_collector_manages(0, 0));
+        assert_int_equal(lgc_collector_manages(0, 0), under(BALANCED));
     }
 }
 

@@ -42,7 +42,7 @@ TEST_UNDER(ANY_POLICY, short_structs_are_not_overrun_and_long_ones_are_zeroed)
     assert_any_size_is_served(lgc_jit_info, lgc_get_jit_info(result, bytes));
 }
 
-TEST_UNDER(COLLECTING, elements_of_a_list_lie_as_far_apart_as_the_caller_says)
+TEST_UNDER(COLLECTING & ~METRONOME, elements_of_a_list_lie_as_far_apart_as_the_caller_says)
 {
     start("large-object-area=on");
     const char **names = fresh_buffer();

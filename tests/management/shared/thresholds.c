@@ -27,10 +27,10 @@ TEST_UNDER(ANY_POLICY, pools_accept_just_the_thresholds_that_they_support)
 {
     start("large-object-area=on");
     lgc_error error;
-    for (size_t i = 0; i <= large_pool(); i++) {
+    for (size_t i = 0; i <= last_pool(); i++) {
         lgc_pool pool = pool_at(i);
-        bool has_usage = i >= small_pool();
-        bool has_collection = strcmp(pool.name, "nursery-survivor") != 0;
+        bool has_usage = i >= small_pool() ? i <= large_pool() : strcmp(pool.name, "balanced-survivor") == 0;
+        bool has_collection = strcmp(pool.name, "nursery-survivor") != 0 && i <= large_pool();
         assert_int_equal(pool.usage_threshold.supported, has_usage);
         assert_int_equal(pool.collection_threshold.supported, has_collection);
         assert_int_equal(lgc_set_threshold(i, LGC_THRESHOLD_USAGE, 64 * KIB, &error), has_usage);
@@ -40,7 +40,7 @@ TEST_UNDER(ANY_POLICY, pools_accept_just_the_thresholds_that_they_support)
         assert_int_equal(pool_at(i).usage_threshold.bytes, has_usage ? 64 * KIB : 0);
         assert_int_equal(pool_at(i).collection_threshold.bytes, has_collection ? 64 * KIB : 0);
     }
-    assert_refused(lgc_set_threshold(large_pool() + 1, LGC_THRESHOLD_USAGE, MIB, &error), error, "pool");
+    assert_refused(lgc_set_threshold(last_pool() + 1, LGC_THRESHOLD_USAGE, MIB, &error), error, "pool");
 }
 
 TEST_UNDER(ANY_POLICY, usage_threshold_notifies_once_as_it_is_reached)
@@ -71,7 +71,7 @@ TEST_UNDER(FLAT, small_objects_cross_a_usage_threshold_without_a_cycle)
     assert_about(last_record()->event.bytes, 3 * MIB);
 }
 
-TEST_UNDER(GENCON, promotion_crosses_a_usage_threshold)
+TEST_UNDER(GENERATIONAL, promotion_crosses_a_usage_threshold)
 {
     start("initial-heap=32m,nursery=16m,initial-tenure=1,max-tenure=1");
     record(EVENT(THRESHOLD_CROSSED));

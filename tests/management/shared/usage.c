@@ -98,7 +98,8 @@ TEST_UNDER(COLLECTING, used_bytes_after_a_collection_are_those_kept_alive)
     }
 }
 
-TEST_UNDER(ANY_POLICY, free_bytes_can_be_allocated_without_growth_or_a_cycle)
+/* Those two start a cycle while there is room. */
+TEST_UNDER(ANY_POLICY & ~(OPTAVGPAUSE | METRONOME), free_bytes_can_be_allocated_without_growth_or_a_cycle)
 {
     start("initial-heap=16m,nursery=4m");
     make_garbage(MIB / 2, SMALL_BYTES);
@@ -119,7 +120,7 @@ TEST_UNDER(ANY_POLICY, total_bytes_cover_the_resident_memory)
     assert_in_range(heap_now().usage.total_bytes, taken_bytes - 6 * MIB, 2 * taken_bytes);
 }
 
-TEST_UNDER(COLLECTING, small_and_large_objects_are_counted_in_their_own_pools)
+TEST_UNDER(TENURED, small_and_large_objects_are_counted_in_their_own_pools)
 {
     start("large-object-area=on");
     keep_blobs(2 * MIB, SMALL_BYTES);
@@ -134,7 +135,7 @@ TEST_UNDER(COLLECTING, small_and_large_objects_are_counted_in_their_own_pools)
     assert_about(pool_named("tenured-LOA").now.used_bytes, MIB);
 }
 
-TEST_UNDER(COLLECTING, large_object_area_begins_above_the_largest_small_size)
+TEST_UNDER(TENURED, large_object_area_begins_above_the_largest_small_size)
 {
     start("large-object-area=on");
     size_t largest_small_bytes = door_is_precise ? 16000 : 24 * KIB;
@@ -172,7 +173,7 @@ TEST_UNDER(OPTTHRUPUT, large_object_area_keeps_freed_blocks_from_small_objects)
     assert_at_least(measured_with("initial-heap=32m,-Xnoloa", count_small_objects_in_large_holes), 1000);
 }
 
-TEST_UNDER(COLLECTING, dead_large_objects_become_free_bytes_of_their_pool)
+TEST_UNDER(TENURED, dead_large_objects_become_free_bytes_of_their_pool)
 {
     start("large-object-area=on,initial-heap=32m");
     keep_blobs(8 * MIB, LARGE_BYTES);
@@ -212,7 +213,7 @@ TEST_UNDER(COLLECTING, peak_starts_again_when_it_is_reset)
     assert_about(pool_at(large_pool()).peak.used_bytes, 3 * MIB);
 
     lgc_error error;
-    assert_refused(lgc_reset_peak(large_pool() + 1, &error), error, "pool");
+    assert_refused(lgc_reset_peak(last_pool() + 1, &error), error, "pool");
 }
 
 TEST_UNDER(ANY_POLICY, usage_after_a_collection_stands_until_the_next)

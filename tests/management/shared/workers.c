@@ -35,6 +35,8 @@ TEST_UNDER(COLLECTING, main_cpu_time_is_that_of_whichever_thread_collects)
 {
     start("gc-threads=1");
     keep_tree(8 * MIB);
+    /* So that no concurrent cycle is open, whose earlier time would be reported too. */
+    collect();
     lgc_hook_add(EVENT(PAUSE_START), sleep_in_hook, NULL);
     collect_against_own_clock();
     struct peer *peer = peer_start();
@@ -68,7 +70,8 @@ TEST_UNDER(COLLECTING, workers_are_counted_as_they_take_part)
     start("gc-threads=3");
     keep_tree(8 * MIB);
     lgc_cycle cycle = collect_until_helped();
-    assert_int_equal(thread_count(), 3);
+    /* One may be left from marking in the background. */
+    assert_in_range(thread_count(), 3, under(OVERLAPPING) ? 4 : 3);
     assert_in_range(cycle.threads, 2, 3);
     assert_int_equal(statistics_now().last_threads, cycle.threads);
     assert_int_equal(statistics_now().most_threads, 3);
