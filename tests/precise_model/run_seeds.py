@@ -92,6 +92,8 @@ def varied_run(policy: str, seed: int) -> Run:
         settings["visits"] //= 2
     extras = "compact=always", "census", "concurrent-threads=2", "sites,sample-interval=700"
     options += [extra for extra in extras if one_in(6)]
+    if one_in(4) and policy in WITH_NURSERY:
+        options.append("pause-target=500us")
     return Run(options, settings)
 
 

@@ -2,6 +2,7 @@
  * A global mark phase, which runs between and around partial collections, shows which of those pay best. */
 #include "policy/precise/balanced.h"
 
+#include "policy/kickoff.h"
 #include "policy/precise/collection_set.h"
 #include "policy/precise/concurrent.h"
 #include "policy/precise/local.h"
@@ -18,7 +19,9 @@ enum {
     /* Of the pause target, for the program's share of marking. A partial collection may follow at once. */
     INCREMENT_DIVISOR = 4,
     /* Regions are emptied to keep the heap small, so a large one has this share of the usual budget. */
-    BUDGET_DIVISOR = 4,
+    BUDGET_DIVISOR = 5,
+    /* This share of the old regions is thought to be gaps that wait for evacuation, or room for it. */
+    RESERVE_DIVISOR = 12,
 };
 
 static void plan(struct cycle_order *order)
@@ -65,10 +68,16 @@ const struct policy balanced_policy = {.name = "balanced",
                                        .scavenge = collect_partially,
                                        .overlap = &concurrent_steps};
 
+static size_t reserve_bytes(void)
+{
+    return young_reserve_bytes() + heap_tenured_bytes() / RESERVE_DIVISOR;
+}
+
 void balanced_init(void)
 {
     precise_options.pause_target_ns = precise_options.pause_target_ns ?: DEFAULT_PAUSE_TARGET_NS;
     young_rules.is_frugal = true;
+    kickoff_rules.reserve_bytes = reserve_bytes;
     concurrent_rules.compacts = false;
     concurrent_rules.increment_ns = precise_options.pause_target_ns / INCREMENT_DIVISOR;
     concurrent_rules.before_marking = collection_set_drop_candidates;

@@ -46,6 +46,7 @@ void collection_set_drop_candidates(void)
     FOR_EACH_BATCH (batch, regions.candidates)
         release(batch);
     stage = STAGE_IDLE;
+    young_rules.is_hurried = false;
 }
 
 void collection_set_note_sweep(struct cycle *cycle)
@@ -55,13 +56,18 @@ void collection_set_note_sweep(struct cycle *cycle)
     stage = may_move ? STAGE_SWEPT : STAGE_IDLE;
 }
 
+static size_t withheld_bytes(void)
+{
+    size_t bytes = 0;
+    FOR_EACH_BATCH (batch, regions.candidates)
+        bytes += batch_free_bytes(&regions.batches[batch]);
+    return bytes;
+}
+
 /* For promotion and for old objects. */
 static size_t room_bytes(void)
 {
-    size_t withheld_bytes = 0;
-    FOR_EACH_BATCH (batch, regions.candidates)
-        withheld_bytes += batch_free_bytes(&regions.batches[batch]);
-    return excess(young_tenured_room_bytes(), withheld_bytes);
+    return excess(young_tenured_room_bytes(), withheld_bytes());
 }
 
 /* The last are the fullest. */
@@ -145,8 +151,14 @@ static void prepare_candidates(struct cycle *cycle, uint64_t end_ns)
     if (!regions.candidates)
         return;
     cycle_begin_phase(cycle, PHASE_CARDS);
-    if (rebuild_until(end_ns))
-        stage = STAGE_EMPTYING;
+    /* Under stress the program is to run in the middle of everything, whatever the clock says. */
+    bool is_stress = cycle->order.cause == CAUSE_STRESS;
+    for (size_t steps = 1; stage == STAGE_REBUILDING; steps++) {
+        if (!rebuild_step())
+            stage = STAGE_EMPTYING;
+        if (is_stress ? steps >= mixed.spans : os_now_ns() >= end_ns)
+            break;
+    }
     cycle_end_phase(cycle, PHASE_CARDS);
 }
 
@@ -163,11 +175,13 @@ size_t collection_set_condemn_old(struct cycle *cycle)
         prepare_candidates(cycle, end_ns);
     if (stage != STAGE_EMPTYING || threads_forbid_moving())
         return 0;
-    return condemn_best(excess(end_ns, os_now_ns()), has_whole_share);
+    return condemn_best(cycle->order.cause == CAUSE_STRESS ? 0 : excess(end_ns, os_now_ns()),
+                        has_whole_share);
 }
 
 /* A sweep that is under way may yield candidates by then. */
 void collection_set_share_pause(void)
 {
     young_rules.old_percent = regions.candidates || lazy_sweep_is_open ? OLD_PERCENT : 0;
+    young_rules.is_hurried = withheld_bytes() > (block_counts.capacity - block_counts.used) * BLOCK_BYTES / 2;
 }

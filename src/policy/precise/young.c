@@ -2,6 +2,7 @@
 
 #include "heap/pools.h"
 #include "heap/precise/nursery.h"
+#include "heap/precise/pretouch.h"
 #include "os/resources.h"
 #include "policy/headroom.h"
 #include "policy/pace.h"
@@ -47,6 +48,10 @@ enum {
     SQUEEZED_DIVISOR = 4,
     /* A frugal nursery's share of a large tenured space. */
     FRUGAL_DIVISOR = 16,
+    /* A hurried one's share of the most that it could have. */
+    HURRIED_DIVISOR = 4,
+    /* Under a pause target, memory is ready for so many: the survivor space and evacuation need some too. */
+    PRETOUCHED_PROMOTIONS = 3,
 };
 
 struct young_rules young_rules;
@@ -129,7 +134,8 @@ static size_t wished_bytes(void)
     size_t least_bytes = precise_options.min_nursery_bytes;
     size_t bytes = young.work_bytes < least_bytes / CACHED_WORK_DIVISOR ? least_bytes
                                                                         : young.work_bytes * BYTES_PER_WORK;
-    return max_size(min_size(pace_stretch(bytes), most_bytes_now()), least_bytes);
+    size_t most_bytes = most_bytes_now() / (young_rules.is_hurried ? HURRIED_DIVISOR : 1);
+    return max_size(min_size(pace_stretch(bytes), most_bytes), least_bytes);
 }
 
 /* A cycle that a large object has caused makes way for it. */
@@ -170,6 +176,8 @@ static void fill_nursery(size_t bytes)
         sizing_apply_soft_max();
     else
         sizing_apply_limits();
+    if (precise_options.pause_target_ns)
+        pretouch_plan(young.promotion_bytes * PRETOUCHED_PROMOTIONS);
 }
 
 void young_init(const struct options *chosen)

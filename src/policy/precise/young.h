@@ -9,6 +9,7 @@
 struct young_rules {
     unsigned old_percent; /* of the pause target, which the nursery must leave for other work */
     bool is_frugal;       /* it would rather be small than be emptied less often */
+    bool is_hurried;      /* free memory waits for other work of local cycles, so they are to come sooner */
 };
 
 INTERNAL struct young_rules young_rules;

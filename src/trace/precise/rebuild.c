@@ -1,12 +1,11 @@
 #include "trace/precise/rebuild.h"
 
-#include "os/clock.h"
 #include "trace/precise/fields.h"
 #include "trace/precise/incoming.h"
 #include "trace/precise/references.h"
 
 enum {
-    /* Of a large object, between two looks at the clock. */
+    /* Of a large object, in one step. */
     SLICE_BYTES = MIXED_SPAN_BYTES,
     PREFETCH_BYTES = 16 * CPU_LINE_BYTES,
 };
@@ -106,19 +105,17 @@ void rebuild_begin(void)
     rebuild.large_offset = 0;
 }
 
-bool rebuild_until(uint64_t end_ns)
+bool rebuild_step(void)
 {
-    do {
-        if (rebuild.large) {
-            file_slice();
-        } else if (rebuild.next_block) {
-            file_next_span();
-        } else if (rebuild.off_heap) {
-            rebuild.large = rebuild.off_heap->object;
-            rebuild.off_heap = rebuild.off_heap->next;
-        } else {
-            return true;
-        }
-    } while (os_now_ns() < end_ns);
-    return false;
+    if (rebuild.large) {
+        file_slice();
+    } else if (rebuild.next_block) {
+        file_next_span();
+    } else if (rebuild.off_heap) {
+        rebuild.large = rebuild.off_heap->object;
+        rebuild.off_heap = rebuild.off_heap->next;
+    } else {
+        return false;
+    }
+    return true;
 }
