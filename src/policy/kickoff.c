@@ -5,7 +5,7 @@
 
 enum {
     /* Until it has been measured: the time to mark a kilobyte of small objects that lie all over the heap. */
-    INITIAL_NS_PER_KB = 600,
+    INITIAL_NS_PER_KB = 1000,
     /* Rates vary, and halting is far worse than starting early. */
     SAFETY_PERCENT = 150,
     /* Of the room under a limit: for an estimate that was too low, and for sweeping to get ahead. */
@@ -37,6 +37,7 @@ static struct {
 
 /* The marking or the sweeping of the open cycle. */
 static struct {
+    bool is_marking;
     size_t work_bytes;
     size_t runway_bytes;
     size_t spent_before_bytes;
@@ -90,12 +91,21 @@ static void attend_at(size_t bytes)
     __atomic_store_n(&overlap.attention_bytes, bytes, __ATOMIC_RELAXED);
 }
 
+static void note_marking_end(void)
+{
+    size_t done_kb = leg.is_marking ? atomic_load(&leg.done_bytes) / KIB : 0;
+    if (done_kb)
+        plan.ns_per_kb = (plan.ns_per_kb + atomic_load(&leg.done_ns) / done_kb + 1) / 2;
+    leg.is_marking = false;
+    plan.counting_since_ns = events_now_ns();
+}
+
 void kickoff_plan(void)
 {
     if (!collector.policy->overlap)
         return;
     if (!plan.has_counted)
-        plan.counting_since_ns = events_now_ns();
+        note_marking_end();
     plan.has_counted = false;
     size_t growth_bytes = excess(sizing_work_bytes(), plan.last_work_bytes);
     plan.survival_percent = max_size(min_size(scale(growth_bytes, 100, sizing_budget_bytes()), 100),
@@ -112,8 +122,10 @@ bool kickoff_is_planned(void)
 bool kickoff_is_due(size_t request_bytes)
 {
     size_t goal = goal_bytes();
+    /* Where the program cannot be made to pay, only starting early helps. */
+    size_t longest_bytes = kickoff_rules.marking_percent ? goal - goal / LOOKS : goal / 3 * 2;
     size_t runway_bytes =
-        min_size(max_size(wished_runway_bytes(), goal / SHORTEST_RUNWAY_DIVISOR), goal / 3 * 2);
+        min_size(max_size(wished_runway_bytes(), goal / SHORTEST_RUNWAY_DIVISOR), longest_bytes);
     /* A large request counts too, once there is something that a cycle could find. */
     if (heap.taken_bytes && kickoff_is_planned() &&
         spent_bytes() + min_size(request_bytes, heap.taken_bytes) + runway_bytes >= goal)
@@ -136,6 +148,7 @@ struct concurrent_record kickoff_begin(void)
 {
     size_t goal = goal_bytes();
     plan.sweep_runway_bytes = goal / MARGIN_DIVISOR;
+    leg.is_marking = true;
     begin_leg(expected_work_bytes(), max_size(excess(goal, spent_bytes()), goal / MARGIN_DIVISOR));
     return (struct concurrent_record){.expected_work_bytes = leg.work_bytes,
                                       .runway_bytes = leg.runway_bytes};
@@ -143,10 +156,7 @@ struct concurrent_record kickoff_begin(void)
 
 void kickoff_begin_sweep(size_t work_bytes)
 {
-    size_t done_kb = atomic_load(&leg.done_bytes) / KIB;
-    if (done_kb)
-        plan.ns_per_kb = (plan.ns_per_kb + atomic_load(&leg.done_ns) / done_kb + 1) / 2;
-    plan.counting_since_ns = events_now_ns();
+    note_marking_end();
     plan.has_counted = true;
     begin_leg(work_bytes, plan.sweep_runway_bytes);
 }

@@ -1,6 +1,7 @@
 #include "policy/overlap.h"
 
 #include "policy/kickoff.h"
+#include "policy/sizing.h"
 
 enum {
     /* Of the markers, as in HotSpot. */
@@ -112,8 +113,18 @@ void overlap_attend(bool is_stress)
     collector_unlock();
 }
 
+static bool is_at_soft_max(size_t request_bytes)
+{
+    return block_counts.used * BLOCK_BYTES + request_bytes > sizing_soft_max_bytes() &&
+           ((overlap.cycle && overlap.cycle->record.is_sweeping) || sizing_prefers_cycle(request_bytes));
+}
+
 bool overlap_covers_growth(size_t request_bytes)
 {
+    while (overlap.cycle && is_at_soft_max(request_bytes))
+        collector_enter(run_errand, &(struct errand){ERRAND_MAKE_ROOM, false, "soft maximum"});
+    if (is_at_soft_max(request_bytes))
+        return false;
     if (!collector.policy->overlap || !kickoff_is_planned())
         return overlap.cycle != NULL;
     if (!overlap.cycle && kickoff_is_due(request_bytes)) {

@@ -50,18 +50,19 @@ static size_t used_bytes_after_cycles(void)
     return heap_now().usage.used_bytes;
 }
 
+/* A cycle may keep what is allocated while it runs. */
 OPEN_CYCLE_TEST(concurrent_cycles_free_objects_of_every_size, HELPED ",off-heap-from=2m,nursery=256k")
 {
     static const size_t sizes[] = {KIB, 64 * KIB, 4 * MIB};
     build_shelves();
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        struct vector **doomed = keep(new_vector(4 * MIB / sizes[i]));
+        struct vector **doomed = keep(new_vector(12 * MIB / sizes[i]));
         for (size_t j = 0; j < (*doomed)->length; j++)
             set_item(doomed, j, new_bytes(sizes[i]));
         collect();
         size_t before_bytes = heap_now().usage.used_bytes, halted = seen.halted;
         *doomed = NULL;
-        assert_at_most(used_bytes_after_cycles(), before_bytes - 2 * MIB);
+        assert_at_most(used_bytes_after_cycles(), before_bytes - 6 * MIB);
         assert_int_equal(seen.halted, halted);
     }
 }

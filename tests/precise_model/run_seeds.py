@@ -24,7 +24,7 @@ BARRIERS = {
     "lgc_will_change for a value outside the heap": POLICIES,
     "lgc_will_change for a continuation": POLICIES,
     "lgc_handle_set": ["metronome"],
-    "lgc_ephemeron_set_value": ["metronome"],
+    "lgc_ephemeron_set_value": WITH_CARDS,
     "lgc_reference_get": ["metronome"],
 }
 MOST_SEEDS_TO_NOTICE = 40

@@ -4,6 +4,7 @@
 #include "heap/precise/cards.h"
 #include "heap/precise/find.h"
 #include "heap/precise/off_heap.h"
+#include "heap/precise/pretouch.h"
 #include "policy/allocate.h"
 #include "policy/precise/concurrent.h"
 #include "policy/precise/excessive.h"
@@ -227,6 +228,8 @@ void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
         collect_under_stress(self);
     if (UNLIKELY(overlap_wants_attention()))
         attend_to_overlap(self);
+    if (UNLIKELY(pretouch_is_due()))
+        pretouch_step();
     if (UNLIKELY(!obtain(self)))
         return fail(self, type, bytes);
     self->wanted_bytes = 0;

@@ -23,6 +23,9 @@
 /* These two are OpenJ9's. */
 #define DEFAULT_QUANTUM_NS (3 * NS_PER_MS)
 #define DEFAULT_UTILIZATION 70
+/* Together, what a program allocates during marking at about 1.5 GB a second. */
+#define LEAST_FLOATING_BYTES (32 * MIB)
+#define FLOATING_BYTES_PER_WORK 4
 
 enum {
     /* Some tens of microseconds, and far less, for cycles that last under collect-every. */
@@ -38,6 +41,7 @@ struct stage {
 
 static struct {
     const struct stage *stage; /* NULL before the snapshot is taken */
+    size_t most_taken_bytes;
     uint64_t deadline_ns;
     bool is_stress; /* so a quantum is one step */
 } metronome;
@@ -101,7 +105,6 @@ static bool run_stages(struct cycle *cycle)
 
 static void take_snapshot(struct cycle *cycle)
 {
-    precise_step_retire_buffers();
     trace.cleared_references = cycle->record.cleared_references;
     trace.is_global = true;
     trace.global_cycles++;
@@ -110,8 +113,6 @@ static void take_snapshot(struct cycle *cycle)
     cycle_begin_phase(cycle, PHASE_ROOTS);
     marking.has_overflowed |= !snapshot_take(cycle->marker, precise_cycle_clears_soft(cycle));
     cycle_end_phase(cycle, PHASE_ROOTS);
-    if (has_time())
-        run_stages(cycle);
 }
 
 static void end_marking(struct cycle *cycle)
@@ -130,48 +131,54 @@ static void end_marking(struct cycle *cycle)
     cycle_end_phase(cycle, PHASE_WEAK);
 }
 
-static void mark_stopped(struct cycle *cycle)
-{
-    threads_retire_buffers();
-    if (!run_stages(cycle))
-        return;
-    end_marking(cycle);
-    concurrent_begin_sweep(cycle);
-}
-
-static void sweep_stopped(struct cycle *cycle)
+/* True once there is nothing left. */
+static bool sweep(struct cycle *cycle)
 {
     cycle_begin_phase(cycle, PHASE_SWEEP);
-    bool is_done = lazy_sweep_is_done();
     while (lazy_sweep_step() && has_time())
         continue;
     cycle_end_phase(cycle, PHASE_SWEEP);
-    if (is_done || (lazy_sweep_is_done() && has_time()))
+    return lazy_sweep_is_done();
+}
+
+static void quantum_stopped(struct cycle *cycle)
+{
+    if (!metronome.stage) {
+        precise_step_retire_buffers();
+        take_snapshot(cycle);
+        if (!has_time())
+            return;
+    }
+    if (!lazy_sweep_is_open) {
+        threads_retire_buffers();
+        if (!run_stages(cycle))
+            return;
+        end_marking(cycle);
+        concurrent_begin_sweep(cycle);
+        cycle_begin_phase(cycle, PHASE_CONCURRENT_SWEEP);
+        if (!has_time())
+            return;
+    }
+    enum pause_kind kind = cycle->record.pause_kind;
+    if (lazy_sweep_is_done() || (sweep(cycle) && has_time()))
         concurrent_end_sweep(cycle);
+    if (kind == PAUSE_FINAL)
+        cycle->record.pause_kind = kind;
 }
 
 static void run_quantum(struct cycle *cycle)
 {
-    if (!metronome.stage) {
-        cycle_pause_as(cycle, PAUSE_INITIAL, take_snapshot);
-        cycle_begin_phase(cycle, PHASE_CONCURRENT_MARK);
-    } else if (!lazy_sweep_is_open) {
-        cycle_pause_as(cycle, PAUSE_INCREMENT, mark_stopped);
-        if (lazy_sweep_is_open)
-            cycle_begin_phase(cycle, PHASE_CONCURRENT_SWEEP);
-    } else {
-        cycle_pause_as(cycle, PAUSE_INCREMENT, sweep_stopped);
-        if (!lazy_sweep_is_open)
-            concurrent_close(cycle);
-    }
+    cycle_pause_as(cycle, metronome.stage ? PAUSE_INCREMENT : PAUSE_INITIAL, quantum_stopped);
+    if (!snapshot.is_open && !lazy_sweep_is_open && !marking.has_overflowed)
+        concurrent_close(cycle);
 }
 
 static void drop_snapshot(struct cycle *cycle)
 {
     threads_retire_buffers();
+    cycle_end_phase(cycle, PHASE_CONCURRENT_MARK);
     if (!metronome.stage)
         return;
-    cycle_end_phase(cycle, PHASE_CONCURRENT_MARK);
     snapshot_close();
     snapshot_references_abandon();
     queues_abandon_slices();
@@ -213,10 +220,16 @@ static void finish(struct cycle *cycle, const char *reason)
     cycle->record.abandoned ? overlap_end(cycle) : concurrent_close(cycle);
 }
 
-/* The hard maximum halts a cycle by itself. */
+/* Nothing that is allocated during marking can be freed, so a heap without a maximum needs some bound. */
 static bool is_outrun(void)
 {
-    return !lazy_sweep_is_open && kickoff_is_overdue() && heap_tenured_bytes() > sizing_soft_max_bytes();
+    return !sizing_rules.user_max_bytes && !lazy_sweep_is_open &&
+           heap.taken_bytes > metronome.most_taken_bytes;
+}
+
+static bool is_due(void)
+{
+    return beat_is_due() || is_outrun();
 }
 
 static void advance(struct cycle *cycle, bool is_stress)
@@ -227,7 +240,7 @@ static void advance(struct cycle *cycle, bool is_stress)
     if (marking.has_overflowed)
         finish(cycle, "no memory for marking");
     else if (is_outrun())
-        finish(cycle, "soft maximum");
+        finish(cycle, "allocation too fast");
     else
         run_quantum(cycle);
     beat_charge(start_ns);
@@ -237,6 +250,9 @@ static void start(struct cycle_order order)
 {
     struct cycle *cycle = overlap_begin(order);
     metronome.stage = NULL;
+    metronome.most_taken_bytes = heap.taken_bytes + LEAST_FLOATING_BYTES +
+                                 FLOATING_BYTES_PER_WORK * cycle->record.concurrent.expected_work_bytes;
+    cycle_begin_phase(cycle, PHASE_CONCURRENT_MARK);
     if (order.cause == CAUSE_STRESS || beat_is_due())
         advance(cycle, order.cause == CAUSE_STRESS);
 }
@@ -249,8 +265,7 @@ void metronome_init(void)
     concurrent_rules.compacts = false;
 }
 
-static const struct overlap_steps metronome_steps = {beat_is_due, start, advance, concurrent_make_room,
-                                                     finish};
+static const struct overlap_steps metronome_steps = {is_due, start, advance, concurrent_make_room, finish};
 
 const struct policy metronome_policy = {.name = "metronome",
                                         .plan = excessive_plan,

@@ -65,7 +65,7 @@ static size_t largest_total_while_churning(void)
     return largest_bytes;
 }
 
-TEST_UNDER(GENERATIONAL | OPTTHRUPUT, heap_stays_below_softmx_until_it_is_lifted)
+TEST_UNDER(COLLECTING, heap_stays_below_softmx_until_it_is_lifted)
 {
     start("");
     assert_true(lgc_set_softmx(12 * MIB, NULL));
