@@ -1,6 +1,7 @@
 /* The configuration, and the constants for generated code. */
 #include "api/management.h"
 #include "heap/pools.h"
+#include "heap/sticky.h"
 #include "heap/tally.h"
 #include "options/text.h"
 #include "policy/overlap.h"
@@ -108,11 +109,21 @@ static void describe_pauses(lgc_config *config, const struct options *options)
     }
 }
 
+static void describe_sticky_nursery(lgc_config *config, const struct options *options)
+{
+    size_t least_bytes = options->min_nursery_bytes ?: options->nursery_bytes;
+    if (least_bytes)
+        config->min_nursery = current(least_bytes);
+    config->max_nursery = current(sticky.nursery_limit_bytes);
+}
+
 static void describe_collection(lgc_config *config)
 {
     describe_concurrency(config);
     if (collector.policy->scavenge)
         config->young_collector = named(management_collector_name(true));
+    if (sticky.is_wanted)
+        describe_sticky_nursery(config, &engine.options);
     config->gc_threads = current(collector_marker_limit());
     config->dynamic_threads = current(!collector.fixed_team);
     config->checkpoint_threads = current(engine.options.checkpoint_threads ?: 1);

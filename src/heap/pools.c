@@ -77,25 +77,14 @@ static struct heap_summary summary_of(struct space_size size)
     return (struct heap_summary){excess(size.total_bytes, size.free_bytes), size.total_bytes};
 }
 
-static size_t move_bytes(struct heap_summary *from, struct heap_summary *to, size_t bytes, bool are_used)
+/* Young objects that cannot move lie among the old. Their nursery is the cells that have been taken for small
+ * ones since the last cycle, and so has no free memory of its own. */
+static struct space_size take_nursery_from(struct space_size *small)
 {
-    bytes = min_size(bytes, are_used ? from->used_bytes : from->capacity_bytes - from->used_bytes);
-    from->capacity_bytes -= bytes;
-    to->capacity_bytes += bytes;
-    from->used_bytes -= are_used ? bytes : 0;
-    to->used_bytes += are_used ? bytes : 0;
-    return bytes;
-}
-
-/* Young objects that cannot move lie among the old. Their nursery is what has been taken since the last
- * cycle, and the free blocks that may be until the next. */
-static void set_nursery_apart(struct heap_summary *eden, struct heap_summary *small,
-                              struct heap_summary *large, struct heap_summary *untaken)
-{
-    size_t young_bytes = sticky_young_bytes();
-    size_t large_bytes = move_bytes(large, eden, min_size(sticky.young_large_bytes, young_bytes), true);
-    move_bytes(small, eden, young_bytes - large_bytes, true);
-    move_bytes(untaken, eden, excess(sticky.nursery_limit_bytes, young_bytes), false);
+    size_t bytes = min_size(excess(sticky_young_bytes(), sticky.young_large_bytes),
+                            excess(small->total_bytes, small->free_bytes));
+    small->total_bytes -= bytes;
+    return (struct space_size){bytes, 0};
 }
 
 struct heap_parts pools_measure_parts(void)
@@ -106,13 +95,12 @@ struct heap_parts pools_measure_parts(void)
     size_t untaken_bytes =
         min_size(excess(block_counts.capacity, block_counts.used) * BLOCK_BYTES, rest_bytes);
     struct space_size small = {rest_bytes - untaken_bytes, heap.partial_free_bytes + heap.spilled_bytes};
-    struct heap_summary eden = summary_of(heap.eden);
-    struct heap_summary small_area = summary_of(small);
-    struct heap_summary large_objects = summary_of(large);
-    struct heap_summary untaken = {0, untaken_bytes};
-    if (UNLIKELY(sticky.is_wanted))
-        set_nursery_apart(&eden, &small_area, &large_objects, &untaken);
-    return (struct heap_parts){{eden, summary_of(heap.survivor), small_area, large_objects, untaken}};
+    struct space_size eden = UNLIKELY(sticky.is_wanted) ? take_nursery_from(&small) : heap.eden;
+    return (struct heap_parts){{summary_of(eden),
+                                summary_of(heap.survivor),
+                                summary_of(small),
+                                summary_of(large),
+                                {0, untaken_bytes}}};
 }
 
 lgc_usage pools_usage(const struct heap_parts *measured, unsigned parts)

@@ -48,8 +48,7 @@ void sticky_note_taken(const struct span *span)
     unsigned states = 0;
     for (size_t block = first; block < end; block++) {
         states |= state_of(block);
-        __atomic_store_n(&space.generations[block], (uint8_t)(exposure | (block == first ? STICKY_YOUNG : 0)),
-                         __ATOMIC_RELAXED);
+        __atomic_store_n(&space.generations[block], (uint8_t)(exposure | STICKY_YOUNG), __ATOMIC_RELAXED);
     }
     if (span->size_class == SIZE_CLASS_LARGE)
         sticky.young_large_bytes += span_blocks(span) * BLOCK_BYTES;
@@ -74,12 +73,19 @@ void sticky_note_large_freed(const struct span *span)
         space.generations[block] &= STICKY_PROTECTED;
 }
 
+void sticky_make_young(const struct span *span)
+{
+    size_t first = span_block(span);
+    for (size_t block = first; block < first + span_blocks(span); block++)
+        if (!(state_of(block) & STICKY_YOUNG))
+            __atomic_fetch_or(&space.generations[block], STICKY_YOUNG, __ATOMIC_RELAXED);
+}
+
 void sticky_rejuvenate(const void *cell)
 {
     const struct span *span = span_of(cell);
     *mark_of(cell) = span->shape | MARK_SURVIVOR;
-    if (!(state_of(span_block(span)) & STICKY_YOUNG))
-        sticky_note_unmarked(span);
+    sticky_make_young(span);
 }
 
 void sticky_rejuvenate_bins(const struct allocator *allocator, struct sticky_count *count)

@@ -10,9 +10,8 @@
 
 /* What space.generations says of each block. Running threads change it atomically. */
 enum sticky_state {
-    /* These two are set only in a span's first block. */
-    STICKY_YOUNG = 0x01,  /* the span may hold objects that are not old */
-    STICKY_LISTED = 0x02, /* it waits in its supply */
+    STICKY_YOUNG = 0x01,  /* its span may hold objects that are not old */
+    STICKY_LISTED = 0x02, /* the first of a span that waits in its supply */
     /* A block with old objects of a watched span has one of these two. Any other may be left protected. */
     STICKY_EXPOSED = 0x04,   /* every scavenge scans it */
     STICKY_PROTECTED = 0x08, /* the kernel knows which of its pages to scan */
@@ -59,11 +58,13 @@ void sticky_note_taken(const struct span *span);
 void sticky_note_offered(const struct span *span);
 void sticky_note_large_freed(const struct span *span);
 
+void sticky_make_young(const struct span *span);
+
 /* For whoever takes the mark off a cell that may be old, and cannot be stopped or has the collector lock. */
 static inline void sticky_note_unmarked(const struct span *span)
 {
     if (UNLIKELY(sticky.has_ages))
-        __atomic_fetch_or(&space.generations[span_block(span)], STICKY_YOUNG, __ATOMIC_RELAXED);
+        sticky_make_young(span);
 }
 
 /* The same, for a cell that a cycle has kept although no old object refers to it. */

@@ -29,13 +29,10 @@ struct sticky_count sticky_count_old(void)
 static void tenure_blocks(const struct span *span)
 {
     uint8_t *states = &space.generations[span_block(span)];
-    states[0] &= (uint8_t)~STICKY_YOUNG;
-    if (!span_is_watched(span))
-        return;
     unsigned exposure = STICKY_EXPOSED | (states[0] & STICKY_LISTED ? STICKY_REST_STEP : 0);
-    for (size_t i = 0; i < span_blocks(span); i++)
-        if (!(states[i] & STICKY_PROTECTED))
-            states[i] |= (uint8_t)exposure;
+    exposure = span_is_watched(span) ? exposure : 0;
+    for (size_t i = 0, count = span_blocks(span); i < count; i++)
+        states[i] = (uint8_t)((states[i] & ~STICKY_YOUNG) | (states[i] & STICKY_PROTECTED ? 0 : exposure));
 }
 
 static void forget_blocks(size_t first, size_t count)

@@ -5,6 +5,7 @@
 #include "os/clock.h"
 #include "os/output.h"
 #include "policy/overlap.h"
+#include "policy/sticky.h"
 
 #include <string.h>
 
@@ -49,8 +50,9 @@ static struct {
 
 static bool area_exists(lgc_area area)
 {
+    /* An object that cannot move is born in its tenured cell. */
     if (area == LGC_AREA_NURSERY)
-        return collector.policy->scavenge != NULL;
+        return collector.policy->scavenge && collector.policy != &sticky_policy;
     return area == LGC_AREA_TENURED || ((unsigned)area < AREA_COUNT && large_area.keeps_free_blocks);
 }
 

@@ -44,7 +44,7 @@ static void scavenge_stopped(struct cycle *cycle)
     struct sticky_count old = sticky_count_old();
     step_push_roots(cycle);
     cycle_begin_phase(cycle, PHASE_CARDS);
-    size_t pages = elders_push(cycle->marker);
+    elders_scan(cycle->marker);
     cycle_end_phase(cycle, PHASE_CARDS);
     step_mark_heap(cycle);
     step_process_weak(cycle);
@@ -55,8 +55,7 @@ static void scavenge_stopped(struct cycle *cycle)
     sticky.is_scavenging = false;
     step_reopen(cycle);
     cycle_end_phase(cycle, PHASE_SWEEP);
-    state.scavenge_work_bytes =
-        cycle->marker->root_bytes + pages * OS_PAGE_BYTES + cycle->record.promoted_bytes;
+    state.scavenge_work_bytes = cycle->marker->root_bytes + cycle->record.promoted_bytes;
 }
 
 static void scavenge(struct cycle *cycle)

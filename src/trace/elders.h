@@ -3,6 +3,6 @@
 
 #include "trace/marker.h"
 
-/* Pushes those on written and exposed pages, or on all if the kernel cannot say, and scans those whose pages
- * say nothing. Returns the number of pages. */
-size_t elders_push(struct marker *marker);
+/* Scans those on written and exposed pages, or on all if the kernel cannot say, and those whose pages
+ * say nothing. */
+void elders_scan(struct marker *marker);

@@ -106,7 +106,7 @@ static void push_object(struct marker *marker, const struct span *span, const ch
 }
 
 /* Another thread may be making a span here. Whatever is marked in that is scanned after this anyway. */
-void rescan_push_page(struct marker *marker, const char *page)
+static void push_page(struct marker *marker, const char *page)
 {
     const struct span *span = span_of(page);
     if (!is_watched(span))
@@ -134,8 +134,8 @@ bool rescan_push_some(struct marker *marker)
         if (index >= rescan.group_count || !groups()[index])
             continue;
         for (unsigned pages = groups()[index]; pages; pages &= pages - 1)
-            rescan_push_page(marker, space.base + (index * GROUP_PAGES + (size_t)__builtin_ctz(pages)) *
-                                                      OS_PAGE_BYTES);
+            push_page(marker,
+                      space.base + (index * GROUP_PAGES + (size_t)__builtin_ctz(pages)) * OS_PAGE_BYTES);
         groups()[index] = 0;
         return true;
     }

@@ -15,9 +15,6 @@ bool rescan_take_written(size_t *pages);
 bool rescan_push_some(struct marker *marker);
 bool rescan_is_pending(void);
 
-/* Pushes those on any one page. */
-void rescan_push_page(struct marker *marker, const char *page);
-
 /* Scans every marked object of a kind that only a pause may scan. Its pointers may lie outside the heap,
  * so its pages say nothing. */
 void rescan_procedures(struct marker *marker);

@@ -3,6 +3,12 @@
 
 #include <stdlib.h>
 
+static bool policy_is_chosen(void)
+{
+    const char *options = getenv("LUCIDGC_OPTIONS");
+    return options && strstr(options, "policy=");
+}
+
 static int never(void)
 {
     return 0;
@@ -116,7 +122,7 @@ TEST(collect_a_little_collects_when_a_collection_is_due)
 
 TEST(asking_for_incremental_collection_loses_nothing)
 {
-    if (!getenv("GC_ENABLE_INCREMENTAL") && !strstr(getenv("LUCIDGC_OPTIONS") ?: "", "policy="))
+    if (!getenv("GC_ENABLE_INCREMENTAL") && !policy_is_chosen())
         assert_false(GC_is_incremental_mode());
     GC_enable_incremental();
     assert_int_equal(GC_incremental_protection_needs() & (GC_PROTECTS_STACK | GC_PROTECTS_STATIC_DATA), 0);

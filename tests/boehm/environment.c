@@ -64,7 +64,7 @@ TEST_WITH(one_marker_means_no_other_thread, "GC_MARKERS=1")
     GC_reachable_here(list);
 }
 
-TEST_WITH(disable_incremental_overrides_the_program, "GC_DISABLE_INCREMENTAL=1")
+TEST_WITH(disable_incremental_overrides_the_program, "GC_DISABLE_INCREMENTAL=1 LUCIDGC_OPTIONS=")
 {
     GC_enable_incremental();
     assert_false(GC_is_incremental_mode());

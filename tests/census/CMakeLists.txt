@@ -15,7 +15,7 @@ function(add_census_tests door library)
 endfunction()
 
 add_census_tests(precise lucidgc::lucidgc gencon optthruput optavgpause balanced metronome nogc)
-add_census_tests(boehm gc optthruput nogc)
+add_census_tests(boehm gc optthruput optavgpause gencon nogc)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME census.programs COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_census_programs.py -v)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Iterator, Sequence
 
-SETUPS = [("boehm", "optthruput"), ("boehm", "nogc"),
+SETUPS = [*(("boehm", policy) for policy in ("optthruput", "optavgpause", "gencon", "nogc")),
           *(("precise", policy)
             for policy in ("gencon", "optthruput", "optavgpause", "balanced", "metronome", "nogc"))]
 

@@ -116,8 +116,30 @@ static void inspect(struct graph *graph)
         assert_node_alive(node);
 }
 
-static void step(struct graph *graph)
+static void *reveal_link(void *node)
 {
+    GC_hidden_pointer link = ((const struct node *)node)->link;
+    return link ? GC_REVEAL_POINTER(link) : NULL;
+}
+
+/* Makes a weak reference strong. An older node may lead to an uncollectable object that has been freed. */
+static void revive(struct graph *graph, size_t first_node)
+{
+    if (graph->node_count == first_node)
+        return;
+    struct node *node =
+        &graph->nodes[first_node + random_below(&graph->random, graph->node_count - first_node)];
+    void *object =
+        node->link_sort == LINK_SHORT && !node->freed ? GC_call_with_alloc_lock(reveal_link, node) : NULL;
+    if (object)
+        store(graph, walk(graph, MAX_DEPTH), node);
+    GC_reachable_here(object);
+}
+
+static void step(struct graph *graph, size_t first_node)
+{
+    if (graph->revives && !random_below(&graph->random, 4))
+        revive(graph, first_node);
     for (size_t i = 0; i < graph->swaps_per_step; i++)
         swap_edges(graph);
     size_t percent = random_below(&graph->random, 100);
@@ -149,8 +171,8 @@ NOINLINE void graph_mutate(struct graph *graph, size_t steps)
     void *stack_slots[STACK_ROOTS];
     graph->stack_slots = stack_slots;
     move_roots(stack_slots, graph->root_slots);
-    for (size_t i = 0; i < steps; i++)
-        step(graph);
+    for (size_t i = 0, first_node = graph->node_count; i < steps; i++)
+        step(graph, first_node);
     move_roots(graph->root_slots, stack_slots);
     graph->stack_slots = NULL;
 }

@@ -19,6 +19,7 @@ struct graph {
     size_t node_count;
     unsigned audits;
     size_t swaps_per_step;
+    bool revives;             /* Takes objects back from their links, so the calls depend on the collector. */
     bool spares_typed_arrays; /* From GC_free. */
 };
 

@@ -27,6 +27,7 @@ static size_t roots = 256;
 static size_t interior_pointers = 1;
 static size_t free_typed_arrays = 1;
 static size_t swaps;
+static size_t revives;
 static size_t collects = 1;
 static size_t min_live_mib;
 static size_t min_collections;
@@ -43,6 +44,7 @@ static const struct {
     {"interior-pointers", &interior_pointers},
     {"free-typed-arrays", &free_typed_arrays},
     {"swaps", &swaps},               /* Of two references, for each step. */
+    {"revives", &revives},           /* 1: also make weak references strong. */
     {"collects", &collects},         /* 0: expect that nothing is ever reclaimed. */
     {"min-live-mib", &min_live_mib}, /* These two check that a run was as hard as it was meant to be. */
     {"min-collections", &min_collections},
@@ -107,6 +109,7 @@ static void the_heap_agrees_with_the_model(void **state)
         graph_create(&graphs[i], seed * MAX_THREADS + i, roots, rounds * steps);
         graphs[i].spares_typed_arrays = !free_typed_arrays;
         graphs[i].swaps_per_step = swaps;
+        graphs[i].revives = revives != 0;
     }
 
     struct audit audit = {0};

@@ -22,7 +22,7 @@ function(add_sites_tests door library)
 endfunction()
 
 add_sites_tests(precise lucidgc::lucidgc gencon optthruput optavgpause balanced metronome nogc)
-add_sites_tests(boehm gc optthruput nogc)
+add_sites_tests(boehm gc optthruput optavgpause gencon nogc)
 
 add_executable(sites_chance_test chance.c ${PROJECT_SOURCE_DIR}/src/policy/chance.c)
 target_include_directories(sites_chance_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
