@@ -73,7 +73,7 @@ static void add_final_notice(const struct stanzas *stanzas)
                 work->traced_in_background_bytes, work->cleaned_cards);
 }
 
-/* A global mark phase that is halted ends as a global collection. */
+/* A global mark phase that is halted, unless it is abandoned, ends as a global collection. */
 static void add_continuation(struct stanzas *stanzas)
 {
     const char *type = cycle_type_name(CYCLE_BALANCED_GLOBAL);
@@ -138,7 +138,7 @@ static void add_pause(struct stanzas *stanzas)
         stanza_begin_cycle(stanzas);
     if (cycle->halt.reason)
         stanza_add_halt(stanzas);
-    if (cycle->halt.reason && is_mark_phase(cycle))
+    if (cycle->halt.reason && !cycle->abandoned && is_mark_phase(cycle))
         add_continuation(stanzas);
     if (pause->ends_marking && !is_mark_phase(cycle))
         add_final_notice(stanzas);

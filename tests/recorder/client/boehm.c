@@ -53,6 +53,13 @@ void door_drop(void)
     }
 }
 
+void door_thin_out(size_t keep_one_in)
+{
+    for (void **node = kept; node; node = *node)
+        for (size_t i = 1; i < keep_one_in && *node; i++)
+            *node = *(void **)*node;
+}
+
 size_t door_count_kept(void)
 {
     size_t count = 0;

@@ -23,6 +23,7 @@ void door_start(void);
 bool door_allocate(size_t bytes);
 bool door_keep(size_t bytes);
 void door_drop(void);
+void door_thin_out(size_t keep_one_in);
 size_t door_count_kept(void);
 
 void door_collect(void);

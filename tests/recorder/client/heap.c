@@ -91,6 +91,13 @@ static void drop_objects(char **arguments)
     door_drop();
 }
 
+/* KEEP_ONE_IN: and collects, which leaves the gaps. */
+static void fragment(char **arguments)
+{
+    door_thin_out(number(arguments[0]));
+    lgc_collect(LGC_CAUSE_ALLOCATION);
+}
+
 static void count_objects(char **arguments)
 {
     (void)arguments;
@@ -128,6 +135,7 @@ const struct step heap_steps[] = {
     {"keep", 2, keep_objects},
     {"exhaust", 1, exhaust_memory},
     {"drop", 0, drop_objects},
+    {"fragment", 1, fragment},
     {"count-kept", 0, count_objects},
     {"references", 2, add_references},
     {"count-cleared", 0, count_cleared},

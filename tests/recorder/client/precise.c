@@ -51,6 +51,13 @@ void door_drop(void)
     roots.kept = NULL;
 }
 
+void door_thin_out(size_t keep_one_in)
+{
+    for (struct node *node = roots.kept; node; node = node->next)
+        for (size_t i = 1; i < keep_one_in && node->next; i++)
+            lgc_store(lgc_this_thread(), node, &node->next, node->next->next);
+}
+
 size_t door_count_kept(void)
 {
     size_t count = 0;

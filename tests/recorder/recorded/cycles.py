@@ -23,7 +23,8 @@ class Cycle(NamedTuple):
         return self._replace(pause_ns=self.pause_ns // 1000 * 1000)
 
     def as_in_log(self) -> "Cycle":
-        return Cycle(*self[:3], self.pause_ns // 1000 * 1000, *(size // KIB * KIB for size in self[4:]))
+        return Cycle(self.id, self.type.replace(" ", "-"), self.cause, self.pause_ns // 1000 * 1000,
+                     *(size // KIB * KIB for size in self[4:]))
 
 
 def from_milliseconds(text: str) -> int:

@@ -19,7 +19,15 @@ CYCLE = f"(percolate-collect )?comment cycle-start {BODY}cycle-end "
 PAUSE = (f"exclusive-start (af-start {CYCLE}allocation-(un)?satisfied af-end |sys-start {CYCLE}sys-end )"
          "exclusive-end ")
 IDLE_CYCLE = "sys-start comment cycle-start cycle-end sys-end "
-ORDER = re.compile(f"comment initialized ({PAUSE}|{IDLE_CYCLE}|heap-resize |out-of-memory )*")
+PARTIAL_PAUSE = f"exclusive-start allocation-taxation {CYCLE}exclusive-end "
+OVERLAP_PAUSE = ("exclusive-start (allocation-taxation )?(comment cycle-start )?"
+                 "(concurrent-halted (cycle-continue )?)?(concurrent-global-final )?"
+                 f"({BODY}|(gc-op )*)(heap-resize )?(cycle-end )?exclusive-end ")
+BETWEEN_PAUSES = "concurrent-(kickoff|start|end) |cycle-end "
+QUANTA = ("trigger-start comment cycle-start (gc-op |concurrent-halted |heap-resize )*"
+          "(cycle-end trigger-end |$)")
+ORDER = re.compile(f"comment initialized ({PAUSE}|{IDLE_CYCLE}|{PARTIAL_PAUSE}|{OVERLAP_PAUSE}|"
+                   f"{BETWEEN_PAUSES}|{QUANTA}|heap-resize |out-of-memory )*")
 
 
 def lint(path: Path) -> None:
@@ -61,14 +69,22 @@ class VerboseLog:
     def check_links(self) -> None:
         ids = [int(element.attrib["id"]) for element in self.root.iter() if "id" in element.attrib]
         assert ids == sorted(set(ids)), "the IDs do not rise"
-        context = None
+        open_types: dict[str, str] = {}
         for stanza in self.root:
+            context = stanza.get("contextid")
             if stanza.tag == "cycle-start":
-                assert stanza.get("contextid") == "0"
-                context = stanza
-            elif stanza.tag in ("gc-start", "gc-op", "gc-end", "cycle-end"):
-                assert context is not None and stanza.get("contextid") == context.get("id"), stanza.attrib
-                assert stanza.tag == "gc-op" or stanza.get("type") == context.get("type"), stanza.attrib
+                assert context == "0" and len(open_types) < 2, stanza.attrib
+                open_types[stanza.attrib["id"]] = stanza.attrib["type"]
+            elif stanza.tag == "cycle-continue":
+                assert context and open_types[context] == stanza.get("oldtype"), stanza.attrib
+                open_types[context] = stanza.attrib["newtype"]
+            elif context or stanza.tag in ("gc-start", "gc-op", "gc-end", "cycle-end"):
+                # A local cycle has one pause, so nothing of the cycle around it comes in between.
+                assert context == list(open_types)[-1], stanza.attrib
+                kind = open_types[context]
+                assert stanza.tag == "gc-op" or stanza.get("type", kind) == kind, stanza.attrib
+                if stanza.tag == "cycle-end":
+                    del open_types[context]
 
     def check_memory(self) -> None:
         for memory in (*self.root.iter("mem-info"), *self.root.iter("mem")):
@@ -76,6 +92,9 @@ class VerboseLog:
             assert 0 <= used <= total, memory.attrib
             assert int(memory.attrib["percent"]) == (total - used) * 100 // max(total, 1), memory.attrib
             parts = [usage_of(part) for part in memory.findall("mem")]
+            if [part.get("type") for part in memory.findall("mem")] == ["eden"]:
+                assert parts[0][0] <= used and parts[0][1] <= total, memory.attrib
+                continue
             assert not parts or tuple(map(sum, zip(*parts))) == (used, total), memory.attrib
 
     def all(self, tag: str) -> list[Element]:
@@ -91,21 +110,32 @@ class VerboseLog:
         return int(self.attribute("processId"))
 
     def cycles(self) -> list[Cycle]:
+        """In the order of their ends. A concurrent one is measured where its marking ends, and last."""
+        ended: list[Cycle] = []
         cycles: list[Cycle] = []
+        marked: set[int] = set()
+        has_ended_in_pause = False
         for stanza in self.root:
             if found := re.fullmatch(r" gcId=(\d+) cause=(\S+) ", stanza.text or ""):
                 cycles.append(Cycle(int(found[1]), "", found[2], 0, 0, 0, 0, 0))
             elif stanza.tag == "cycle-start":
                 cycles[-1] = cycles[-1]._replace(type=stanza.attrib["type"])
-            elif stanza.tag == "gc-start":
+            elif stanza.tag == "gc-start" and cycles[-1].id not in marked:
                 used, total = usage_of(stanza[0])
                 cycles[-1] = cycles[-1]._replace(used_before=used, total_before=total)
+            elif stanza.tag == "gc-op" and stanza.get("type") == "mark":
+                marked.add(cycles[-1].id)
             elif stanza.tag == "gc-end":
                 used, total = usage_of(stanza[0])
                 cycles[-1] = cycles[-1]._replace(used_after=used, total_after=total)
+            elif stanza.tag in ("cycle-end", "exclusive-start"):
+                has_ended_in_pause = stanza.tag == "cycle-end"
+                ended += [cycles.pop()] if has_ended_in_pause else []
             elif stanza.tag == "exclusive-end":
-                cycles[-1] = cycles[-1]._replace(pause_ns=from_milliseconds(stanza.attrib["durationms"]))
-        return cycles
+                owners = ended if has_ended_in_pause else cycles
+                pause_ns = owners[-1].pause_ns + from_milliseconds(stanza.attrib["durationms"])
+                owners[-1] = owners[-1]._replace(pause_ns=pause_ns)
+        return ended
 
     def ids(self) -> list[int]:
         return [cycle.id for cycle in self.cycles()]

@@ -24,8 +24,8 @@ def shows(cell: str, low: float, high: float) -> bool:
 
 
 class Views:
-    def __init__(self, jdk: Jdk, path: Path) -> None:
-        self.text = jdk.jfr("view", "--width", "250", "all-views", path)
+    def __init__(self, jdk: Jdk, path: Path, view: str = "all-views") -> None:
+        self.text = jdk.jfr("view", "--width", "250", view, path)
 
     def lines_under(self, title: str) -> list[str]:
         """Empty if the view has all its types and no event."""
