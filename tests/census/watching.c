@@ -53,7 +53,9 @@ TEST_UNDER(GENCON, a_scavenge_takes_none)
     start_with_types("census");
     lgc_collect_local();
     assert_int_equal(cycle_count(), 1);
-    assert_int_equal(last_census_id(), 0);
+    /* It is global where the kernel cannot track written pages. */
+    bool has_percolated = !door_is_precise && last_cycle_of(global_collector()).cause == LGC_CAUSE_PERCOLATE;
+    assert_int_equal(last_census_id(), has_percolated);
 }
 
 TEST_UNDER(COLLECTING, a_request_has_its_own_cause_and_ignores_explicit_gc)

@@ -42,6 +42,15 @@ _Noreturn static void become(const char *name, const char *environment, int outp
     _exit(EXIT_FAILURE);
 }
 
+/* A policy that is given to a whole suite may say at its start that this kernel cannot help. */
+static const char *without_fallback_notice(const char *output)
+{
+    const char *options = getenv("LUCIDGC_OPTIONS");
+    const char *notice = strstr(output, " falls back to full marking: ");
+    const char *line_end = strchr(output, '\n');
+    return options && strstr(options, "policy=") && notice && notice < line_end ? line_end + 1 : output;
+}
+
 static struct outcome spawn(const char *name, const char *environment)
 {
     int output = memfd_create("output", MFD_CLOEXEC);
@@ -54,7 +63,7 @@ static struct outcome spawn(const char *name, const char *environment)
         .exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
         .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
         .pid = child,
-        .output = read_descriptor(output),
+        .output = without_fallback_notice(read_descriptor(output)),
     };
     close(output);
     return outcome;
