@@ -1,6 +1,6 @@
 /* Heaps near a limit, whose objects die one by one and leave small gaps everywhere. */
 #include "model/random.h"
-#include "precise/test.h"
+#include "precise_edges/open_cycle.h"
 
 enum {
     OBJECT_COUNT = 80000,
@@ -19,7 +19,8 @@ static void observe(const lgc_event *event, void *data)
 {
     struct churned *churned = data;
     if (event->kind == LGC_EVENT_CYCLE_END)
-        churned->global_cycles += event->cycle->type == LGC_CYCLE_GLOBAL;
+        churned->global_cycles +=
+            event->cycle->type != LGC_CYCLE_SCAVENGE && event->cycle->type != LGC_CYCLE_PARTIAL;
     else if (event->bytes > churned->largest_total_bytes)
         churned->largest_total_bytes = event->bytes;
 }
@@ -49,7 +50,14 @@ COLLECTING_TEST(each_global_cycle_near_the_maximum_gains_much_of_the_free_room,
     assert_true(churned.allocated_bytes > churned.global_cycles * (MIB / 2));
 }
 
+/* What is promoted while a cycle marks comes on top. */
 COLLECTING_TEST(compacting_above_the_soft_maximum_does_not_double_the_heap, "softmx=4m")
+{
+    size_t most_bytes = (is_under("gencon") || is_under("balanced") ? 13 : 10) * MIB;
+    assert_in_range(churn().largest_total_bytes, 6 * MIB, most_bytes);
+}
+
+GENCON_TEST(cycles_in_one_pause_keep_the_heap_nearer_to_the_soft_maximum, "softmx=4m,concurrent-mark=off")
 {
     assert_in_range(churn().largest_total_bytes, 6 * MIB, 10 * MIB);
 }

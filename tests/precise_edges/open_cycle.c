@@ -36,6 +36,8 @@ static void note(const lgc_event *event, void *unused)
 
 void build_shelves(void)
 {
+    /* So that the hook sees every cycle from its start. */
+    collect();
     assert_non_null(lgc_hook_add(LGC_ALL_EVENTS & ~LGC_EVENT_BIT(LGC_EVENT_ALLOCATION_SAMPLED) &
                                      ~LGC_EVENT_BIT(LGC_EVENT_ALLOCATION_IN_RANGE),
                                  note, NULL));

@@ -77,12 +77,17 @@ METRONOME_TEST(stores_without_allocation_take_no_more_and_more_memory, STEPWISE)
     assert_parcels();
 }
 
+/* The clock starts quanta too, which take many steps. So this is the most of some cycles. */
 static size_t pauses_of_a_cycle(void)
 {
-    close_cycle();
-    size_t before = seen.pauses;
-    complete_cycle();
-    return seen.pauses - before;
+    size_t most = 0;
+    for (int i = 0; i < 8; i++) {
+        close_cycle();
+        size_t before = seen.pauses;
+        complete_cycle();
+        most = seen.pauses - before > most ? seen.pauses - before : most;
+    }
+    return most;
 }
 
 static struct vector **keep_pairs(void)
@@ -94,27 +99,27 @@ static struct vector **keep_pairs(void)
 }
 
 /* They all hold one object, so it is not marking that takes the pauses. */
-METRONOME_TEST(arrays_handles_references_and_registrations_each_take_many_quanta, STEPWISE)
+METRONOME_TEST(arrays_handles_and_registrations_each_take_many_quanta, STEPWISE ",utilization=99")
 {
     build_shelves();
     *shelves = NULL;
     struct pair **pair = keep(new_pair(1));
     lgc_queue *queue = lgc_queue_new(thread);
+    size_t least_pauses = pauses_of_a_cycle() + MANY / STEP_ITEMS;
+
+    struct vector **array = keep(new_vector(MANY));
+    lgc_fill(thread, *array, (*array)->items, *pair, MANY);
+    assert_at_least(pauses_of_a_cycle(), least_pauses);
+    *array = NULL;
+
+    for (size_t i = 0; i < MANY; i++)
+        assert_true(lgc_queue_register(thread, queue, *pair));
     size_t pauses = pauses_of_a_cycle();
-    for (int kind = 0; kind < 3; kind++) {
-        struct vector **array = kind ? NULL : keep(new_vector(16 * (size_t)MANY));
-        for (size_t i = 0; i < MANY; i++) {
-            if (kind == 0)
-                set_item(array, i, *pair);
-            else if (kind == 1)
-                assert_non_null(lgc_handle_new(thread, *pair));
-            else
-                assert_true(lgc_queue_register(thread, queue, *pair));
-        }
-        size_t earlier = pauses;
-        pauses = pauses_of_a_cycle();
-        assert_at_least(pauses, earlier + MANY / STEP_ITEMS);
-    }
+    assert_at_least(pauses, least_pauses);
+
+    for (size_t i = 0; i < MANY; i++)
+        assert_non_null(lgc_handle_new(thread, *pair));
+    assert_at_least(pauses_of_a_cycle(), pauses + MANY / STEP_ITEMS);
 }
 
 METRONOME_TEST(what_leaves_a_handle_a_pin_or_a_queue_before_its_slice_is_kept, STEPWISE)
@@ -212,7 +217,7 @@ METRONOME_TEST(a_census_counts_what_is_new_in_the_cycle_too, STEPWISE ",census")
     close_cycle();
     assert_int_equal(seen.completed > 0, true);
     lgc_census census;
-    lgc_type_count counts[8];
+    lgc_census_entry counts[8];
     size_t pairs = 0;
     for (size_t i = lgc_get_census(&census, sizeof census, counts, COUNT_OF(counts), sizeof *counts); i; i--)
         pairs += strcmp(counts[i - 1].name, "pair") == 0 ? counts[i - 1].objects : 0;
