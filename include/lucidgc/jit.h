@@ -24,7 +24,7 @@
 typedef enum lgc_barrier {
     LGC_BARRIER_NONE = 0,
     LGC_BARRIER_CHECKED = 1, /* what lgc_store does; it serves every policy */
-    LGC_BARRIER_CARD = 2,    /* an unconditional card mark */
+    LGC_BARRIER_CARD = 2,    /* an unconditional card mark; metronome needs more */
 } lgc_barrier;
 
 typedef struct lgc_jit_info {

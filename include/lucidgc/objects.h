@@ -71,7 +71,8 @@ LGC_API void *lgc_compare_and_swap(lgc_thread *thread, void *object, void *slot,
                                    const void *value);
 
 /* The barrier for a whole object: after it, and until the thread's next safepoint, plain stores may change
- * any value that the object's type visits. Values that a trace callback finds outside the heap need this. */
+ * any value that the object's type visits. Values that a trace callback finds outside the heap need this,
+ * even to be dropped. It can take as long as reading the whole object, once in a cycle. */
 LGC_API void lgc_will_change(lgc_thread *thread, void *object);
 
 LGC_INLINE lgc_type lgc_type_of(const void *object)

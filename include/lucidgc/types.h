@@ -31,7 +31,9 @@ typedef struct lgc_visitor lgc_visitor;
  * It runs while the attached threads are stopped, on any thread, and on several at once, even for the same
  * object. So keep an offset, not a pointer into another object that the callback would have to correct.
  * It may call lgc_visit and read `subject` and memory outside the heap, but no other object and
- * no other function of this library. It may be called for an object that has become unreachable. */
+ * no other function of this library. It may be called for an object that has become unreachable.
+ * Under metronome it also runs inside lgc_will_change on its object, and inside a switch to or the finishing
+ * of its continuation, while other threads run. */
 typedef void (*lgc_trace)(lgc_visitor *visitor, void *subject);
 
 /* Visits `count` values that lie side by side. They are up to date when it returns. */
