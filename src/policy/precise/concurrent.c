@@ -175,11 +175,16 @@ void concurrent_begin_sweep(struct cycle *cycle)
     kickoff_begin_sweep(heap_tenured_bytes());
 }
 
+static bool has_many_cards(void)
+{
+    return !mixed.has_nursery && precise_self()->dirtied_cards >= MOST_DIRTIED_CARDS;
+}
+
 static void increment_stopped(struct cycle *cycle)
 {
     bool is_round = !marking.ready.count && (!mixed.has_nursery || concurrent.has_scavenged);
     bool pays = concurrent_rules.increment_ns && marking.ready.count;
-    bool cleans = !mixed.has_nursery && precise_self()->dirtied_cards >= MOST_DIRTIED_CARDS;
+    bool cleans = has_many_cards();
     threads_retire_buffers();
     marking_enter_pause();
     if (cleans && !is_round) {
@@ -297,9 +302,9 @@ static void finish(struct cycle *cycle, const char *reason)
 
 static bool wants_pause(void)
 {
-    bool has_many_cards = !mixed.has_nursery && precise_self()->dirtied_cards >= MOST_DIRTIED_CARDS;
-    return (has_many_cards || marking_is_idle()) &&
-           (os_now_ns() >= concurrent.rest_until_ns || kickoff_is_overdue());
+    /* Cleaning only adds to the work, so a thread that is in debt marks instead. */
+    bool cleans = has_many_cards() && kickoff_debt_bytes() < LEAST_DEBT_BYTES;
+    return (cleans || marking_is_idle()) && (os_now_ns() >= concurrent.rest_until_ns || kickoff_is_overdue());
 }
 
 static bool is_due(void)

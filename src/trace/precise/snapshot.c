@@ -132,9 +132,12 @@ static void log_fields(void *unused, char *field, size_t count, size_t stride_by
         snapshot_log(__atomic_load_n((uintptr_t *)field, __ATOMIC_RELAXED));
 }
 
+/* The thread is at no safepoint, so it may have raised a length over a slot that it has yet to set. */
 static void log_visited(lgc_visitor *visitor, uintptr_t *slots, size_t count)
 {
-    log_fields(visitor, (char *)slots, count, WORD_BYTES);
+    (void)visitor;
+    for (size_t i = 0; i < count; i++)
+        log_doubtful(__atomic_load_n(&slots[i], __ATOMIC_RELAXED));
 }
 
 static void log_suspended(const struct continuation *continuation)
@@ -152,6 +155,14 @@ static void log_suspended(const struct continuation *continuation)
         if (space_offset(address) < trace_extent_bytes(true))
             add_guess(address);
     }
+}
+
+/* What it had was among the snapshot's roots, or has been logged before it was resumed. */
+static bool is_running_continuation(const char *object)
+{
+    const struct continuation *continuation = (const struct continuation *)object;
+    return lgc_type_of(object) == LGC_TYPE_CONTINUATION &&
+           __atomic_load_n(&continuation->state, __ATOMIC_ACQUIRE) == LGC_CONTINUATION_RUNNING;
 }
 
 static void log_contents(char *object, const struct type *type)
@@ -184,7 +195,7 @@ void snapshot_log_contents(char *object)
         return;
     /* Another thread that wants to change it waits here, so a callback finds it at rest. */
     lock_acquire(&taken.contents_lock);
-    if (flag_is_clear(number))
+    if (flag_is_clear(number) && !is_running_continuation(object))
         log_contents(object, type);
     flag_set(number);
     lock_release(&taken.contents_lock);
@@ -256,7 +267,8 @@ bool snapshot_take(struct marker *marker, bool clears_soft)
         return false;
     taken.flag_bytes = flag_bytes;
     space.epoch++;
-    marking.clears_soft = clears_soft;
+    /* A halted cycle may compact, which traces again. */
+    trace.clears_soft = marking.clears_soft = clears_soft;
     marking.counts = trace.counts;
     marking.is_of_snapshot = snapshot.is_open = true;
     bump_watcher = mark_new;
