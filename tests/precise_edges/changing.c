@@ -28,6 +28,29 @@ TEST_UNDER(optavgpause, a_cycle_ends_though_the_program_dirties_cards_faster_tha
     assert_parcels();
 }
 
+/* Each scavenge hands the marker more cards than the program pays for until the next. */
+TEST_UNDER(gencon, a_cycle_ends_though_a_small_nursery_swamps_it_with_cards,
+           ALONE ",nursery=256k,max-heap=256m")
+{
+    enum {
+        CARDS = 4 * MANY_CARDS,
+        MOST_ROUNDS = 300,
+    };
+    struct vector **table = keep(new_vector((size_t)CARDS * CARD_ITEMS));
+    build_shelves();
+    lgc_fill(thread, *table, (*table)->items, *shelves, (*table)->length);
+    while (!seen.is_marking)
+        new_bytes(32 * KIB);
+    for (size_t round = 0; seen.is_marking; round++) {
+        assert_at_most(round, MOST_ROUNDS);
+        struct pair *value = new_pair(round);
+        for (size_t card = 0; card < CARDS; card++)
+            set_item(table, card * CARD_ITEMS, value);
+        make_garbage(128 * KIB);
+    }
+    assert_parcels();
+}
+
 /* Outside the heap. What lies beyond its length is stale. */
 static struct {
     size_t length;

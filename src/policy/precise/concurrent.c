@@ -1,5 +1,6 @@
 #include "policy/precise/concurrent.h"
 
+#include "heap/precise/cards.h"
 #include "heap/precise/lazy_sweep.h"
 #include "heap/precise/nursery.h"
 #include "policy/kickoff.h"
@@ -27,6 +28,8 @@ enum {
     MOST_ROUNDS = 8,
     /* Taking so many cards is a fraction of a slice. */
     MOST_DIRTIED_CARDS = 8192,
+    /* A marker that is behind by so many times all the cards of the heap will not catch up. */
+    BACKLOG_FACTOR = 2,
     /* Between two pauses the program gets so many times the length of the first, unless marking is late. */
     REST_FACTOR = 2,
     STRESS_ENTRIES = 256,
@@ -307,6 +310,13 @@ static bool wants_pause(void)
     return (cleans || marking_is_idle()) && (os_now_ns() >= concurrent.rest_until_ns || kickoff_is_overdue());
 }
 
+/* Scavenges give it cards whether or not it has dealt with the last. */
+static bool is_swamped(void)
+{
+    return excess(marking.given_cards, __atomic_load_n(&marking.cleaned_cards, __ATOMIC_RELAXED)) >
+           BACKLOG_FACTOR * (heap_tenured_bytes() / CARD_BYTES);
+}
+
 static bool is_due(void)
 {
     if (lazy_sweep_is_open)
@@ -359,6 +369,8 @@ static void advance(struct cycle *cycle, bool is_stress)
         advance_sweep(cycle);
     else if (marking.has_overflowed)
         finish(cycle, "no memory for marking");
+    else if (is_swamped())
+        finish(cycle, "cards dirtied too fast");
     else if (needs_pause && mixed.has_nursery && !concurrent.has_scavenged && !marking.waiting.count)
         scavenge(cycle);
     else if (needs_pause || (concurrent_rules.increment_ns && marking.ready.count))

@@ -27,7 +27,8 @@ struct marking {
     struct gray_list ready;
     struct gray_list waiting;    /* for a pause: new objects, and those that a callback scans */
     struct gray_list references; /* whose keys were not marked */
-    size_t cleaned_cards;
+    size_t given_cards;
+    size_t cleaned_cards; /* of those */
     struct buffer type_counts;
 };
 

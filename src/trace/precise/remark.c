@@ -24,7 +24,7 @@ void marking_begin(bool clears_soft)
         cards_take_dirty(NULL, NULL);
     marking.clears_soft = clears_soft;
     marking.counts = trace.counts;
-    marking.cleaned_cards = 0;
+    marking.given_cards = marking.cleaned_cards = 0;
     switch_marking(true);
 }
 

@@ -136,8 +136,10 @@ static void take_card(char *card, void *context)
         return;
     if (large && !object_awaits_freeing(large) && type_find(lgc_type_of(large))->info.trace)
         pass->last_whole = large;
-    if (UNLIKELY(marking.is_on))
+    if (UNLIKELY(marking.is_on)) {
         gray_add_alone(&marking.ready, make_entry((uintptr_t)card, ENTRY_CARD));
+        marking.given_cards++;
+    }
     if (pass->scans_now)
         remembered_scan_card(pass->leader, card);
     else if (pass->leader)
