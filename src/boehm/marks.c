@@ -53,6 +53,17 @@ int GC_is_marked(const void *object)
     return cell && is_marked(span_of(cell), cell);
 }
 
+/* A later pause may find the object in ordinary use, and must not take it for scanned. */
+static void keep_for_open_cycle(struct span *span, const char *cell)
+{
+    if (layout_needs_pause(kinds.entries[span->kind].layout)) {
+        cell_set_mark(span, cell, span->shape | MARK_REACHED);
+        return;
+    }
+    marker_mark(current_marker, (uintptr_t)cell);
+    marker_settle(current_marker);
+}
+
 static void set_mark(const void *object)
 {
     const char *cell = settled_cell(object);
@@ -61,9 +72,8 @@ static void set_mark(const void *object)
     struct span *span = span_of(cell);
     if (is_observed())
         marker_mark(current_marker, (uintptr_t)cell);
-    /* The next pause of this cycle must scan it, in case the program takes it into use meanwhile. */
-    else if (current_marker && slices_are_open() && layout_needs_pause(kinds.entries[span->kind].layout))
-        cell_set_mark(span, cell, span->shape | MARK_REACHED);
+    else if (current_marker && slices_are_open())
+        keep_for_open_cycle(span, cell);
     else if (current_marker)
         cell_keep(span, cell);
     else

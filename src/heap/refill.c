@@ -1,5 +1,6 @@
 /* Lazy sweeping: a thread finds the free cells of a span as it needs them. */
 #include "heap/bin.h"
+#include "heap/sticky.h"
 
 /* Larger cells are few enough to be found one run at a time. */
 enum {
@@ -159,6 +160,8 @@ void *allocator_take_batch(struct allocator *allocator, unsigned kind, unsigned 
             chain = link_run(chain, start, bytes, bin->cell_bytes, bin->span->cleared && !bin->span->zeroed);
             prefetch(start + bytes, bytes);
         } else if (bin->list || bin_adopt_list(allocator, bin, &heap.supplies[kind][size_class])) {
+            if (UNLIKELY(sticky.has_ages))
+                sticky_renew_links(bin->list);
             *chain.tail = bin->list;
             bin->list = NULL;
             bin->list_room_bytes = LIST_LIMIT_BYTES;

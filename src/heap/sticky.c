@@ -88,6 +88,13 @@ void sticky_rejuvenate(const void *cell)
     sticky_make_young(span);
 }
 
+void sticky_renew_links(void *list)
+{
+    for (void **cell = list, *next; (next = *cell); cell = next)
+        if (cell_is_old(cell) && !cell_is_old(next))
+            *(void *volatile *)cell = next;
+}
+
 void sticky_rejuvenate_bins(const struct allocator *allocator, struct sticky_count *count)
 {
     FOR_EACH_OPEN_BIN (allocator, kind, size_class) {

@@ -70,6 +70,10 @@ static inline void sticky_note_unmarked(const struct span *span)
 /* The same, for a cell that a cycle has kept although no old object refers to it. */
 void sticky_rejuvenate(const void *cell);
 
+/* For a list that leaves its bin whole. A cycle that stops a thread in the middle of freeing a cell leaves
+ * that cell old, on a clean page, and linked to young ones. This writes such links again. */
+void sticky_renew_links(void *list);
+
 /* The first block at or after `block` that has any of the states; the number of blocks if none has. */
 size_t sticky_find_block(size_t block, unsigned states);
 

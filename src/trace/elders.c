@@ -157,6 +157,7 @@ void elders_scan(struct marker *marker)
 {
     rescan_procedures(marker);
     scan_blocks_with(marker, STICKY_EXPOSED);
-    if (!scan_written_pages(marker))
+    /* A callback can clear an old object's mark after the scavenge has been decided on. */
+    if (sticky.needs_global || !scan_written_pages(marker))
         scan_blocks_with(marker, STICKY_PROTECTED);
 }
