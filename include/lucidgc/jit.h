@@ -11,7 +11,8 @@
  *     else: store
  * Under LGC_BARRIER_CARD: store, then card_table[(slot - heap_base) >> card_shift] = dirty_card
  * Under LGC_BARRIER_NONE: store
- * No safepoint may come between the parts of a barrier.
+ * No safepoint may come between the parts of a barrier. It may read the old value, so set a new object's
+ * words before any of them goes through it.
  *
  * Polling: if thread->poll != 0: call lgc_safepoint_slow
  *

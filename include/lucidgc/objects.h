@@ -71,8 +71,9 @@ LGC_API void *lgc_compare_and_swap(lgc_thread *thread, void *object, void *slot,
                                    const void *value);
 
 /* The barrier for a whole object: after it, and until the thread's next safepoint, plain stores may change
- * any value that the object's type visits. Values that a trace callback finds outside the heap need this,
- * even to be dropped. It can take as long as reading the whole object, once in a cycle. */
+ * any value that the object's type visits. A marker may be reading, so store whole words that are values.
+ * Values that a trace callback finds outside the heap need this before any change, even a lower length that
+ * hides them. It can take as long as reading the whole object, once in a cycle. */
 LGC_API void lgc_will_change(lgc_thread *thread, void *object);
 
 LGC_INLINE lgc_type lgc_type_of(const void *object)

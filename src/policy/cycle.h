@@ -12,6 +12,7 @@ struct cycle {
     bool is_superseded; /* a concurrent one, by a cycle in one pause; so it may drop its marks and be
                            abandoned */
     struct survivors survivors;
+    size_t unjudged_bytes;  /* among the survivors for being new */
     size_t lingering_bytes; /* dead, but among the survivors until finalized or disposed of */
     size_t kept_bytes;      /* of young objects that a scavenge has had to leave where they are */
     uint64_t phase_start_ns[PHASE_COUNT];

@@ -122,8 +122,11 @@ bool kickoff_is_planned(void)
 bool kickoff_is_due(size_t request_bytes)
 {
     size_t goal = goal_bytes();
+    size_t longest_bytes = goal / 3 * 2;
     /* Where the program cannot be made to pay, only starting early helps. */
-    size_t longest_bytes = kickoff_rules.marking_percent ? goal - goal / LOOKS : goal / 3 * 2;
+    if (kickoff_rules.marking_percent)
+        longest_bytes = max_size(
+            longest_bytes, min_size(goal - goal / LOOKS, sizing_work_bytes() * FLOATING_BYTES_PER_WORK));
     size_t runway_bytes =
         min_size(max_size(wished_runway_bytes(), goal / SHORTEST_RUNWAY_DIVISOR), longest_bytes);
     /* A large request counts too, once there is something that a cycle could find. */

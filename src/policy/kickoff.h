@@ -17,6 +17,9 @@ struct kickoff_rules {
     unsigned marking_percent;
 };
 
+/* What a program allocates for each byte that is marked in a quarter of the time, at 1 GB a second. */
+#define FLOATING_BYTES_PER_WORK 4
+
 INTERNAL struct kickoff_rules kickoff_rules;
 
 /* At start-up and after every global cycle. It sets overlap.attention_bytes. */

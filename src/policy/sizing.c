@@ -41,6 +41,7 @@ struct sizing_rules sizing_rules = {.space_divisor = NEUTRAL_SPACE_DIVISOR,
 static struct {
     size_t work_bytes;
     size_t live_bytes;
+    size_t unjudged_bytes;
     size_t weak_table_bytes;
     size_t announced_blocks;
     bool has_shrunk;
@@ -215,7 +216,8 @@ bool sizing_prefers_cycle(size_t request_bytes)
     if (needed_bytes <= floor_bytes())
         return false;
     size_t budget = budget_bytes();
-    if (needed_bytes > sizing_soft_max_bytes() && heap.taken_bytes + request_bytes >= tight_budget_bytes() &&
+    if (needed_bytes > sizing_soft_max_bytes() &&
+        heap.taken_bytes + history.unjudged_bytes + request_bytes >= tight_budget_bytes() &&
         capacity_bytes() <= sizing_soft_max_bytes())
         return true;
     /* A large request counts too, once there is something that a cycle could find. */
@@ -285,6 +287,7 @@ void sizing_after_cycle(struct cycle_outcome outcome)
 {
     history.work_bytes = outcome.work_bytes + weak_table_bytes();
     history.weak_table_bytes = weak_table_bytes();
+    history.unjudged_bytes = outcome.unjudged_bytes;
     /* A nursery is empty now, but needs its room as much as survivors do. */
     history.live_bytes = heap_summary().used_bytes + heap_nursery_bytes();
     if (sizing_rules.later_floor_bytes)

@@ -72,8 +72,9 @@ bool sizing_raise_floor(size_t bytes);
 
 struct cycle_outcome {
     size_t work_bytes;
-    bool requested; /* by the program */
-    bool release;   /* all free memory is to go back */
+    size_t unjudged_bytes; /* kept for being new */
+    bool requested;        /* by the program */
+    bool release;          /* all free memory is to go back */
 };
 
 /* With the world stopped: sets the next budget, and may shrink the heap. */

@@ -122,7 +122,7 @@ static size_t marking_bytes(const struct cycle *cycle)
 {
     size_t heap_bytes =
         cycle->survivors.scanned_bytes + cycle->survivors.pointer_free_bytes / POINTER_FREE_WORK_DIVISOR;
-    return excess(heap_bytes, cycle->lingering_bytes) + cycle->marker->root_bytes;
+    return excess(heap_bytes, cycle->lingering_bytes + cycle->unjudged_bytes) + cycle->marker->root_bytes;
 }
 
 static size_t thread_work_bytes(void)
@@ -139,6 +139,7 @@ void step_resize(struct cycle *cycle)
     team_note_global_work(marking_bytes(cycle));
     sizing_after_cycle((struct cycle_outcome){
         .work_bytes = marking_bytes(cycle) + thread_work_bytes() + cycle->survivors.spans * SPAN_WORK_BYTES,
+        .unjudged_bytes = cycle->unjudged_bytes,
         .requested = cause_is_explicit(cause),
         .release = cause_releases(cause) || (cause_is_explicit(cause) && collector.explicit_cycles_release),
     });

@@ -31,13 +31,12 @@ OPEN_CYCLE_TEST(parent_and_child_both_finish_the_cycle, HELPED)
 
 static void request_cycle(void)
 {
-    bool was_open = seen.is_open;
-    size_t halted = seen.halted;
     void **weak = watch(new_pair(0));
-    was_open &= seen.is_open;
+    /* One whose sweeping the background has finished only closes. */
+    size_t halted = seen.halted + seen.is_marking;
     collect();
     assert_false(seen.is_open);
-    assert_at_least(seen.halted, halted + was_open);
+    assert_at_least(seen.halted, halted);
     assert_int_equal(last_global_cycle().cause, LGC_CAUSE_EXPLICIT);
     assert_null(watched(weak));
 }
@@ -158,7 +157,12 @@ OPEN_CYCLE_TEST(nothing_moves_in_a_critical_region, HELPED)
 static void go_on_alone(void)
 {
     lgc_stop_world();
-    go_on();
+    for (int i = 0; i < 8; i++)
+        new_bytes(8 * KIB);
+    swap_parcels(8);
+    collect();
+    assert_false(seen.is_open);
+    assert_parcels();
     lgc_resume_world();
 }
 

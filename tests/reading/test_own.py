@@ -34,7 +34,8 @@ class Own(JdkCase):
         path = self.record(runtime, "(churn 100 5000 0)", "max-heap=12m")
         events = self.printed(path, "lucidgc.Cycle")
         self.assert_agrees(path, events)
-        for row, line in zip(self.rows(path), self.log(), strict=True):
+        lines = sorted(self.log(), key=lambda line: int(line["id"]))
+        for row, line in zip(self.rows(path), lines, strict=True):
             used, heap = ("->".join(f"{int(row[f'{size}_{when}_bytes']) // 1024}K" for when in WHEN)
                           for size in ("used", "total"))
             self.assertEqual((row["gc_id"], row["collector"], row["cause"], used, heap),

@@ -153,7 +153,8 @@ class Cycles(EventCase):
 
     @under(*COLLECTING)
     def test_a_failed_allocation_has_its_size_and_its_caller(self) -> None:
-        recording = self.events("", "collect 1 garbage 10000 768 collect 1 keep 300 65536")
+        recording = self.events("concurrent-mark=off" if self.setup.policy == "gencon" else "",
+                                "collect 1 garbage 10000 768 collect 1 keep 300 65536")
         second_request = recording.of("jdk.GarbageCollection", cause="explicit")[1]["gcId"]
         failures = recording.of("jdk.AllocationRequiringGC")
         self.assertEqual([event["gcId"] for event in failures],

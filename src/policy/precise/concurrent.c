@@ -364,6 +364,9 @@ static void advance_sweep(struct cycle *cycle)
 static void advance(struct cycle *cycle, bool is_stress)
 {
     concurrent.is_stress = is_stress;
+    /* Such a turn follows a scavenge, whose cards would otherwise put off every pause. */
+    if (is_stress && mixed.has_nursery && !lazy_sweep_is_open && !concurrent_rules.increment_ns)
+        mark_until(cycle, 0, false, false);
     bool needs_pause = is_stress ? marking_is_idle() : wants_pause();
     if (lazy_sweep_is_open)
         advance_sweep(cycle);

@@ -23,9 +23,8 @@
 /* These two are OpenJ9's. */
 #define DEFAULT_QUANTUM_NS (3 * NS_PER_MS)
 #define DEFAULT_UTILIZATION 70
-/* Together, what a program allocates during marking at about 1.5 GB a second. */
+/* What a program may allocate during the marking of even the smallest heap. */
 #define LEAST_FLOATING_BYTES (32 * MIB)
-#define FLOATING_BYTES_PER_WORK 4
 
 enum {
     /* Some tens of microseconds, and far less, for cycles that last under collect-every. */
@@ -120,7 +119,7 @@ static void end_marking(struct cycle *cycle)
     cycle->record.pause_kind = PAUSE_FINAL;
     cycle_end_phase(cycle, PHASE_CONCURRENT_MARK);
     cycle_begin_phase(cycle, PHASE_WEAK);
-    cycle->lingering_bytes = snapshot_close();
+    cycle->unjudged_bytes = snapshot_close();
     loaders_find_dead();
     ledger_note_collecting(&cycle->record);
     compaction_review_gaps(cycle);

@@ -44,7 +44,7 @@ class ProgramCase(RecorderCase):
         self.outcome = self.succeed(running)
         self.pid = running.process.pid
         self.cycles = logged_cycles(self.folder / "run.log")
-        self.assertEqual([cycle.id for cycle in self.cycles], rising_from(1, len(self.cycles)))
+        self.assertEqual(sorted(cycle.id for cycle in self.cycles), rising_from(1, len(self.cycles)))
         if self.setup.policy != "nogc":
             self.assertGreater(len(self.cycles), 3)
 

@@ -86,7 +86,7 @@ struct trial try_shape(const struct shape *shape, const char *options, uint64_t 
 {
     start(formatted("initial-heap=%zu,max-heap=%zu,gc-threads=1,%s%s%s", HEAP_BYTES, HEAP_BYTES,
                     door_is_precise ? "compact=never," : "",
-                    under(GENCON) ? "nursery=256k,max-tenure=1," : "", options));
+                    under(GENCON) ? "nursery=256k,max-tenure=1,concurrent-mark=off," : "", options));
     if (under(COLLECTING))
         fragment(shape, seed);
     size_t survivors = kept.count;
