@@ -52,6 +52,7 @@ void build_shelves(void)
     }
     *shelf = NULL;
     collect();
+    seen.completed = seen.halted = 0;
 }
 
 void assert_parcels(void)

@@ -50,8 +50,14 @@ class ProgramCase(RecorderCase):
 
     def check_xml(self) -> None:
         cycles = VerboseLog(self.folder / "run.xml").cycles()
-        self.assertEqual([cycle.as_in_log() for cycle in cycles],
-                         [cycle.as_in_xml() for cycle in self.cycles])
+        lines = log_lines(self.folder / "run.log")
+        for found, cycle, line in zip(cycles, self.cycles, lines, strict=True):
+            # The XML cuts each pause to whole microseconds, and the log their sum.
+            self.assertAlmostEqual(found.pause_ns, cycle.as_in_xml().pause_ns,
+                                   delta=1000 * (int(line.get("pauses", 1)) - 1))
+            sizes = slice(None, 3 if "abandoned" in line else None)
+            self.assertEqual(found.as_in_log()._replace(pause_ns=0)[sizes],
+                             cycle.as_in_xml()._replace(pause_ns=0)[sizes])
 
     def check_print(self, jdk: Jdk) -> None:
         text = jdk.jfr("print", self.folder / "run.jfr")
