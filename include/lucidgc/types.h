@@ -83,7 +83,8 @@ LGC_API void *lgc_type_data(lgc_type type);
  * for as long as you use the loader or its types. NULL if memory has run out. */
 LGC_API lgc_loader *lgc_loader_new(lgc_thread *thread, const char *name, void *owner, void *data);
 
-/* The object that stands for the type: its anonymous owner, its loader's owner, or NULL. */
+/* The object that stands for the type: its anonymous owner, its loader's owner, or NULL. Ask only while an
+ * instance or that object is reachable. */
 LGC_API void *lgc_type_owner(lgc_thread *thread, lgc_type type);
 
 /* Rewrites one instance for its new layout, with plain stores. The world is stopped, and it may read other

@@ -12,6 +12,9 @@ enum {
     MARGIN_DIVISOR = 8,
     /* With a shorter runway than this share of the goal, the program's share of the work would be heavy. */
     SHORTEST_RUNWAY_DIVISOR = 6,
+    /* Of the room too. What a snapshot's cycle sees allocated stays through the next, which needs as much
+     * again. */
+    MOST_FLOATING_PERCENT = 40,
     /* The rate is looked at so often on the way to the goal. */
     LOOKS = 32,
     /* At least this share of what is new is taken to be alive. */
@@ -152,7 +155,11 @@ struct concurrent_record kickoff_begin(void)
     size_t goal = goal_bytes();
     plan.sweep_runway_bytes = goal / MARGIN_DIVISOR;
     leg.is_marking = true;
-    begin_leg(expected_work_bytes(), max_size(excess(goal, spent_bytes()), goal / MARGIN_DIVISOR));
+    size_t runway_bytes = max_size(excess(goal, spent_bytes()), goal / MARGIN_DIVISOR);
+    if (kickoff_rules.marking_percent)
+        runway_bytes = min_size(
+            runway_bytes, scale(excess(sizing_max_bytes(), sizing_work_bytes()), MOST_FLOATING_PERCENT, 100));
+    begin_leg(expected_work_bytes(), runway_bytes);
     return (struct concurrent_record){.expected_work_bytes = leg.work_bytes,
                                       .runway_bytes = leg.runway_bytes};
 }

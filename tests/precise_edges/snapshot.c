@@ -209,20 +209,27 @@ METRONOME_TEST(a_chain_of_ephemerons_takes_quanta_in_line_with_its_length, "pois
     assert_null(watched(last));
 }
 
+/* In the census of the last cycle. */
+static size_t census_count(const char *name)
+{
+    lgc_census census;
+    lgc_census_entry entries[8];
+    size_t count = lgc_get_census(&census, sizeof census, entries, COUNT_OF(entries), sizeof *entries);
+    assert_int_equal(census.cycle_id, last_global_cycle().id);
+    for (size_t i = 0; i < count && i < COUNT_OF(entries); i++)
+        if (strcmp(entries[i].name, name) == 0)
+            return entries[i].objects;
+    return 0;
+}
+
 METRONOME_TEST(a_census_counts_what_is_new_in_the_cycle_too, STEPWISE ",census")
 {
     build_shelves();
     open_cycle();
     struct pair **list = keep_list(100);
     close_cycle();
-    assert_int_equal(seen.completed > 0, true);
-    lgc_census census;
-    lgc_census_entry counts[8];
-    size_t pairs = 0;
-    for (size_t i = lgc_get_census(&census, sizeof census, counts, COUNT_OF(counts), sizeof *counts); i; i--)
-        pairs += strcmp(counts[i - 1].name, "pair") == 0 ? counts[i - 1].objects : 0;
-    assert_int_equal(census.cycle_id, last_global_cycle().id);
-    assert_int_equal(pairs, PARCELS + 100);
+    assert_at_least(seen.completed, 1);
+    assert_int_equal(census_count("pair"), PARCELS + 100);
     assert_list(*list, 100);
 }
 
@@ -270,4 +277,39 @@ METRONOME_TEST(the_program_gets_its_share_after_each_quantum, "quantum=500us,uti
         new_pair(0);
     assert_int_equal(seen.halted, halted);
     assert_int_equal(quanta.early_count, 0);
+}
+
+/* Every kind of object that needs care when several threads mark, and each of them shared. */
+METRONOME_TEST(threads_that_share_a_quantum_list_and_count_each_object_once,
+               "poison,verify,census,gc-threads=4,quantum=500us,max-heap=96m")
+{
+    struct vector **pairs = keep_pairs(), **table = keep(new_vector(4 * (size_t)MANY));
+    struct vector **stack = keep_stack(1);
+    lgc_type stack_type = lgc_type_of(*stack);
+    for (size_t i = 0; i < MANY; i++) {
+        struct pair *value = new_pair(i);
+        void *made = lgc_ephemeron_new(thread, (*pairs)->items[i], value);
+        set_item(table, i, made);
+        set_item(table, 2 * (size_t)MANY + i, made);
+        *stack = lgc_alloc(thread, stack_type, sizeof(struct vector) + sizeof(void *));
+        set_item(stack, 0, new_pair(i));
+        (*stack)->length = 1;
+        set_item(table, MANY + i, *stack);
+        set_item(table, 3 * (size_t)MANY + i, *stack);
+    }
+    build_shelves();
+    unsigned markers = 0;
+    for (size_t round = 0; round < 5 || (markers < 2 && round < 200); round++) {
+        open_cycle();
+        swap_parcels(PARCELS);
+        close_cycle();
+        markers = last_global_cycle().threads > markers ? last_global_cycle().threads : markers;
+        assert_int_equal(census_count("stack"), MANY);
+    }
+    assert_at_least(markers, 2);
+    for (size_t i = 0; i < MANY; i++) {
+        assert_pair(lgc_ephemeron_value(thread, (*table)->items[i]), i);
+        assert_pair(((struct vector *)(*table)->items[MANY + i])->items[0], i);
+    }
+    assert_parcels();
 }

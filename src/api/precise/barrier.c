@@ -9,13 +9,13 @@ static bool is_watched(const void *object)
     return card_rules.are_kept ? *header_of(object) & HEADER_OLD : card_rules.are_for_marker;
 }
 
-/* A marked object will be scanned whoever holds it. */
+/* A marked object will be scanned whoever holds it. A stale word may point to an unmapped off-heap one. */
 ALWAYS_INLINE bool needs_card(uintptr_t value)
 {
     if (value_is_remembered(value))
         return true;
     const char *object = UNLIKELY(card_rules.are_for_marker) ? value_object(value) : NULL;
-    return object && !object_is_marked(object);
+    return object && (is_off_heap(object) || !object_is_marked(object));
 }
 
 ALWAYS_INLINE void check_store(const char *function, lgc_thread *thread, const void *object, const void *slot,

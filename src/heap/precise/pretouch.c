@@ -51,10 +51,11 @@ static void touch(void *start, size_t bytes)
         __atomic_fetch_or((volatile char *)start + offset, 0, __ATOMIC_RELAXED);
 }
 
-void pretouch_step(void)
+/* False if it has found nothing to touch. */
+static bool touch_chunk(bool (*is_needed)(void))
 {
     heap_lock();
-    size_t first = pretouch_is_due() && is_wanted() ? first_untouched() : 0;
+    size_t first = is_needed() ? first_untouched() : 0;
     size_t limit = min_size(round_up(first + 1, CHUNK_BLOCKS), space.bytes / BLOCK_BYTES);
     size_t count = 0;
     while (first && first + count < limit && block_is_free(first + count) && !block_is_dirty(first + count))
@@ -69,4 +70,23 @@ void pretouch_step(void)
     char *start = space.base + first * BLOCK_BYTES;
     touch(start, count * BLOCK_BYTES);
     touch(mark_of(start), count * BLOCK_BYTES / GRANULE_BYTES);
+    return count != 0;
+}
+
+static bool step_is_needed(void)
+{
+    return pretouch_is_due() && is_wanted();
+}
+
+void pretouch_step(void)
+{
+    touch_chunk(step_is_needed);
+}
+
+void pretouch_all(size_t bytes)
+{
+    pretouch.wanted_bytes = bytes;
+    while (touch_chunk(is_wanted))
+        continue;
+    pretouch_plan(0);
 }

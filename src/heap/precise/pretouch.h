@@ -23,3 +23,6 @@ static inline bool pretouch_is_due(void)
 
 /* For a running thread. Touches at most one huge page. */
 void pretouch_step(void);
+
+/* At start-up: touches so much at once. */
+void pretouch_all(size_t bytes);

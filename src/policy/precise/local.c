@@ -55,8 +55,7 @@ void local_step_evacuate(struct cycle *cycle, size_t old_work_bytes)
     struct local_work work = {young_occupied_bytes(), old_work_bytes};
     young_note_allocation();
     precise_step_trace(cycle);
-    if (precise_options.pause_target_ns)
-        forecast_learn(cycle, work);
+    forecast_learn(cycle, work);
     struct kept_objects kept = nursery_reclaim(trace.ran_out_of_room ? TENURE_ALL
                                                : trace.moves         ? TENURE_FULL_OR_OLD
                                                                      : TENURE_FULL);

@@ -3,12 +3,14 @@
 #include "policy/precise/metronome.h"
 
 #include "heap/precise/lazy_sweep.h"
+#include "heap/precise/pretouch.h"
 #include "policy/kickoff.h"
 #include "policy/ledger.h"
 #include "policy/precise/compaction.h"
 #include "policy/precise/concurrent.h"
 #include "policy/precise/excessive.h"
 #include "policy/precise/metronome_beat.h"
+#include "policy/precise/metronome_crew.h"
 #include "policy/precise/steps.h"
 #include "policy/sizing.h"
 #include "policy/team.h"
@@ -47,6 +49,8 @@ static struct {
 
 static bool mark(void)
 {
+    if (!metronome.is_stress)
+        crew_mark(overlap.cycle, metronome.deadline_ns);
     uint64_t start_ns = os_now_ns();
     size_t bytes =
         shade_step(overlap.cycle->marker, metronome.is_stress ? STRESS_ENTRIES : STEP_ENTRIES, true);
@@ -167,6 +171,8 @@ static void quantum_stopped(struct cycle *cycle)
 
 static void run_quantum(struct cycle *cycle)
 {
+    if (!lazy_sweep_is_open)
+        crew_gather(cycle);
     cycle_pause_as(cycle, metronome.stage ? PAUSE_INCREMENT : PAUSE_INITIAL, quantum_stopped);
     if (!snapshot.is_open && !lazy_sweep_is_open && !marking.has_overflowed)
         concurrent_close(cycle);
@@ -215,6 +221,8 @@ static void finish(struct cycle *cycle, const char *reason)
     overlap_note_halt(cycle,
                       (struct halt_record){reason, PHASE_CONCURRENT_MARK,
                                            UNFINISHED_SWEEPING | (is_tracing ? UNFINISHED_TRACING : 0)});
+    if (!cycle->record.abandoned)
+        crew_gather(cycle);
     cycle_pause_as(cycle, PAUSE_FINAL, cycle->record.abandoned ? drop_snapshot : finish_stopped);
     cycle->record.abandoned ? overlap_end(cycle) : concurrent_close(cycle);
 }
@@ -242,7 +250,7 @@ static void advance(struct cycle *cycle, bool is_stress)
         finish(cycle, "allocation too fast");
     else
         run_quantum(cycle);
-    beat_charge(start_ns);
+    beat_charge(start_ns, overlap.cycle && kickoff_debt_bytes());
 }
 
 static void start(struct cycle_order order)
@@ -256,17 +264,23 @@ static void start(struct cycle_order order)
         advance(cycle, order.cause == CAUSE_STRESS);
 }
 
+static void collect_globally(struct cycle *cycle)
+{
+    /* Its helpers take their place. */
+    background_dismiss();
+    precise_collect_globally(cycle);
+}
+
 void metronome_init(void)
 {
     precise_options.quantum_ns = precise_options.quantum_ns ?: precise_options.pause_target_ns ?: DEFAULT_QUANTUM_NS;
     precise_options.utilization = precise_options.utilization ?: DEFAULT_UTILIZATION;
     kickoff_rules.marking_percent = beat_init(precise_options.quantum_ns, precise_options.utilization);
     concurrent_rules.compacts = false;
+    pretouch_all(sizing_rules.floor_bytes);
 }
 
 static const struct overlap_steps metronome_steps = {is_due, start, advance, concurrent_make_room, finish};
 
-const struct policy metronome_policy = {.name = "metronome",
-                                        .plan = excessive_plan,
-                                        .collect = precise_collect_globally,
-                                        .overlap = &metronome_steps};
+const struct policy metronome_policy = {
+    .name = "metronome", .plan = excessive_plan, .collect = collect_globally, .overlap = &metronome_steps};

@@ -14,4 +14,4 @@ bool beat_is_due(void);
 uint64_t beat_deadline_ns(uint64_t start_ns);
 
 /* The program has waited for the collector from then until now. */
-void beat_charge(uint64_t start_ns);
+void beat_charge(uint64_t start_ns, bool is_behind);

@@ -20,6 +20,10 @@
 #define SMALLEST_BYTES (4 * (size_t)MIXED_SPAN_BYTES)
 /* Copying all of this takes some tens of milliseconds. */
 #define DEFAULT_MOST_BYTES (256 * MIB)
+/* Without a pause target. A longer scavenge is noticed, and gains little over two of this length. */
+#define LONGEST_PLANNED_NS (25 * NS_PER_MS)
+/* Fresh memory for a smaller promotion lengthens a pause by a few milliseconds at most. */
+#define LEAST_PRETOUCHED_BYTES (8 * MIB)
 /* Any program may have a nursery of this size, or this much for each running thread. A larger one must be in
  * proportion to its heap. */
 #define UNEARNED_BYTES (32 * MIB)
@@ -126,6 +130,8 @@ static size_t most_bytes_now(void)
     if (precise_options.pause_target_ns)
         bytes = min_size(bytes, forecast_young_bytes(precise_options.pause_target_ns / 100 *
                                                      (PLANNED_PERCENT - young_rules.old_percent)));
+    else if (!young.chosen->max_nursery_bytes && !young.chosen->nursery_bytes && bytes > UNEARNED_BYTES)
+        bytes = min_size(bytes, max_size(forecast_young_bytes(LONGEST_PLANNED_NS), UNEARNED_BYTES));
     return max_size(bytes, precise_options.min_nursery_bytes);
 }
 
@@ -178,6 +184,8 @@ static void fill_nursery(size_t bytes)
         sizing_apply_limits();
     if (precise_options.pause_target_ns)
         pretouch_plan(young.promotion_bytes * PRETOUCHED_PROMOTIONS);
+    else
+        pretouch_plan(young.promotion_bytes < LEAST_PRETOUCHED_BYTES ? 0 : young.promotion_bytes);
 }
 
 void young_init(const struct options *chosen)

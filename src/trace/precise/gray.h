@@ -15,6 +15,7 @@ struct marking {
     /* These change only with the world stopped. */
     bool is_on;
     bool is_of_snapshot; /* instead; see snapshot.h */
+    bool is_shared;      /* a snapshot's, by several threads; never while keys are watched */
     bool watches_keys;   /* of a snapshot's ephemerons */
     bool clears_soft;
     bool counts;

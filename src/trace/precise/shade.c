@@ -17,8 +17,10 @@
 
 enum {
     TAKEN_ENTRIES = 64,
-    /* A power of two, and as many misses as a processor can have under way. */
-    QUEUE_ENTRIES = 16,
+    /* A power of two. Half is as many misses as a processor can have under way. */
+    QUEUE_ENTRIES = 32,
+    /* An object's first fields may lie in the line after its header. */
+    FETCHED_WORDS = 4,
     MOST_BITMAP_FIELDS = 64,
     SET_ASIDE_ENTRIES = 32,
     COUNTED_TYPES = 16,
@@ -53,7 +55,8 @@ static void hand_in(struct set_aside *aside)
 {
     size_t first = aside->list->count;
     gray_add_all(aside->list, aside->entries, aside->count);
-    for (size_t i = 0; marking.is_of_snapshot && first + i < aside->list->count; i++)
+    bool lists = marking.is_of_snapshot && aside->list == &marking.references;
+    for (size_t i = 0; lists && first + i < aside->list->count; i++)
         ((struct reference *)entry_address(aside->entries[i]))->link = REFERENCE_LISTED;
     aside->count = 0;
 }
@@ -251,8 +254,19 @@ static NOINLINE bool claim_off_heap(struct shader *shader, char *object)
            !__atomic_exchange_n(&prefix->reached, true, __ATOMIC_RELAXED);
 }
 
-/* Two threads may both get true, unless there is a census. */
-ALWAYS_INLINE bool claim_unmarked(struct shader *shader, char *object, bool counts)
+/* Around a callback, spans are indexed, which races with marking. A snapshot's barrier takes a marked
+ * object to have been scanned, so this one stays unmarked. */
+ALWAYS_INLINE bool waits_for_one_marker(struct shader *shader, char *object)
+{
+    if (LIKELY(!type_find(lgc_type_of(object))->info.trace))
+        return false;
+    if (!object_is_marked(object))
+        set_aside(&shader->waiting, (uintptr_t)object);
+    return true;
+}
+
+/* Two threads may both get true, unless it is exact. */
+ALWAYS_INLINE bool claim_unmarked(struct shader *shader, char *object, bool is_exact)
 {
     if (UNLIKELY(is_off_heap(object)))
         return claim_off_heap(shader, object);
@@ -268,7 +282,7 @@ ALWAYS_INLINE bool claim_unmarked(struct shader *shader, char *object, bool coun
             span->has_marks = true;
         before = start_mark(object, header_footprint(*header_of(object)));
     }
-    if (UNLIKELY(counts))
+    if (UNLIKELY(is_exact))
         return !(__atomic_exchange_n(mark, (uint8_t)(before | START_REACHED), __ATOMIC_RELAXED) &
                  START_REACHED);
     __atomic_store_n(mark, (uint8_t)(before | START_REACHED), __ATOMIC_RELAXED);
@@ -282,7 +296,9 @@ ALWAYS_INLINE void take(struct shader *shader, mark_entry entry, struct tagging 
         take_coded(shader, entry);
         return;
     }
-    if (!claim_unmarked(shader, object, counts))
+    if (marking.is_shared && waits_for_one_marker(shader, object))
+        return;
+    if (!claim_unmarked(shader, object, counts || marking.is_shared))
         return;
     if (UNLIKELY(counts))
         count(shader, object);
@@ -317,9 +333,12 @@ static void drain(struct shader *shader, size_t entries)
     /* A slice or a card is worth many objects. */
     for (size_t most_bytes = entries * CPU_LINE_BYTES;
          first < entries && shader->scanned_bytes + shader->cards * CARD_BYTES < most_bytes;) {
-        for (; end - first < QUEUE_ENTRIES && marker->top > marker->stack; end++) {
+        /* In bursts, so that the processor walks the page tables for many at once. */
+        size_t full = end - first <= QUEUE_ENTRIES / 2 ? first + QUEUE_ENTRIES : end;
+        for (; end < full && marker->top > marker->stack; end++) {
             mark_entry entry = queue[end % QUEUE_ENTRIES] = *--marker->top;
             __builtin_prefetch(entry_address(entry));
+            __builtin_prefetch(entry_address(entry) + FETCHED_WORDS - 1);
             __builtin_prefetch(mark_of(entry_address(entry)));
         }
         if (first == end)
