@@ -15,6 +15,8 @@ enum {
     /* Of the room too. What a snapshot's cycle sees allocated stays through the next, which needs as much
      * again. */
     MOST_FLOATING_PERCENT = 40,
+    /* Gaps that served no request are trusted again by this share in each cycle. */
+    FORGETTING_DIVISOR = 4,
     /* The rate is looked at so often on the way to the goal. */
     LOOKS = 32,
     /* At least this share of what is new is taken to be alive. */
@@ -35,7 +37,8 @@ static struct {
     size_t last_work_bytes;
     size_t survival_percent;
     size_t sweep_runway_bytes;
-    bool has_counted; /* since the last cycle's marking ended */
+    size_t unusable_bytes; /* free in a heap that was full, lately */
+    bool has_counted;      /* since the last cycle's marking ended */
 } plan = {.ns_per_kb = INITIAL_NS_PER_KB, .survival_percent = 100};
 
 /* The marking or the sweeping of the open cycle. */
@@ -81,8 +84,9 @@ static size_t goal_bytes(void)
                heap.taken_bytes + heap_nursery_bytes() - heap.eden.free_bytes - heap.survivor.free_bytes) +
         reserve_bytes;
     size_t budget_bytes = sizing_budget_bytes();
-    size_t owned_bytes = max_size(excess(heap_summary().capacity_bytes, kept_bytes) / 4 * 3,
-                                  excess(sizing_rules.floor_bytes, kept_bytes));
+    size_t owned_bytes =
+        max_size(excess(heap_summary().capacity_bytes, kept_bytes + plan.unusable_bytes) / 4 * 3,
+                 excess(sizing_rules.floor_bytes, kept_bytes));
     size_t bytes = max_size(budget_bytes + min_size(wished_runway_bytes(), budget_bytes / 2), owned_bytes);
     size_t room_bytes = min_size(excess(sizing_max_bytes(), kept_bytes),
                                  max_size(excess(sizing_soft_max_bytes(), kept_bytes), budget_bytes));
@@ -110,11 +114,17 @@ void kickoff_plan(void)
     if (!plan.has_counted)
         note_marking_end();
     plan.has_counted = false;
+    plan.unusable_bytes -= plan.unusable_bytes / FORGETTING_DIVISOR;
     size_t growth_bytes = excess(sizing_work_bytes(), plan.last_work_bytes);
     plan.survival_percent = max_size(min_size(scale(growth_bytes, 100, sizing_budget_bytes()), 100),
                                      100 / LEAST_SURVIVAL_DIVISOR);
     plan.last_work_bytes = sizing_work_bytes();
     attend_at(0);
+}
+
+void kickoff_note_full_heap(void)
+{
+    plan.unusable_bytes = max_size(plan.unusable_bytes, heap.partial_free_bytes);
 }
 
 bool kickoff_is_planned(void)

@@ -25,6 +25,9 @@ INTERNAL struct kickoff_rules kickoff_rules;
 /* At start-up and after every global cycle. It sets overlap.attention_bytes. */
 void kickoff_plan(void);
 
+/* A request has found no room, so the gaps that are left are no room to count on. */
+void kickoff_note_full_heap(void);
+
 /* Whether the next global cycle is to be concurrent. */
 bool kickoff_is_planned(void);
 

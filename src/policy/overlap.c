@@ -127,6 +127,8 @@ bool overlap_covers_growth(size_t request_bytes)
         return false;
     if (!collector.policy->overlap || !kickoff_is_planned())
         return overlap.cycle != NULL;
+    if (!overlap.cycle || !overlap.cycle->record.is_sweeping)
+        kickoff_note_full_heap();
     if (!overlap.cycle && kickoff_is_due(request_bytes)) {
         start("kickoff", false);
         return overlap.cycle != NULL;

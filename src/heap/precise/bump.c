@@ -14,11 +14,13 @@ enum {
 
 void (*bump_watcher)(char *start, char *end);
 
+static void enqueue(struct source *source, struct span *span, bool at_front);
+
 static bool extend_tenured(void)
 {
     struct span *span = mixed_take_span(BLOCK_TENURED);
     if (span) {
-        source_offer(&tenured_source, span, true);
+        enqueue(&tenured_source, span, true);
         mixed_hold_back_room();
     }
     return span != NULL;
@@ -32,7 +34,7 @@ static void count_gaps(const struct source *source, const struct span *span, int
         gaps_count_span(kept_gaps, span, sign);
 }
 
-void source_offer(struct source *source, struct span *span, bool at_front)
+static void enqueue(struct source *source, struct span *span, bool at_front)
 {
     uint32_t block = (uint32_t)span_block(span);
     span->next_block = at_front ? source->first_block : 0;
@@ -47,8 +49,15 @@ void source_offer(struct source *source, struct span *span, bool at_front)
     count_gaps(source, span, 1);
 }
 
+void source_offer(struct source *source, struct span *span, bool at_front)
+{
+    source->unfit_bytes = 0;
+    enqueue(source, span, at_front);
+}
+
 void source_clear(struct source *source)
 {
+    source->unfit_bytes = 0;
     source->first_block = source->last_block = 0;
     source->count = 0;
     *source->free_bytes = 0;
@@ -122,7 +131,8 @@ static void release_span(struct bump *bump, struct source *source, bool may_serv
     }
     heap_lock();
     count_taken(source, -(ptrdiff_t)mixed_free_bytes(span));
-    source_offer(source, span, at_front);
+    /* One at the back has just been searched. */
+    at_front ? source_offer(source, span, true) : enqueue(source, span, false);
     heap_unlock();
 }
 
@@ -167,7 +177,12 @@ static bool refill(struct bump *bump, struct source *source, size_t bytes, size_
         if (bump->span)
             release_span(bump, source, !is_small, false);
         heap_lock();
-        bool has_unsearched = is_small ? source->count != 0 : searched < source->count;
+        /* A heap that grows in steps would otherwise be searched in vain before each. */
+        bool is_hopeless = source == &tenured_source && source->unfit_bytes && bytes >= source->unfit_bytes &&
+                           searched > MOST_SPANS_SEARCHED;
+        bool has_unsearched = is_small ? source->count != 0 : searched < source->count && !is_hopeless;
+        if (!is_small && !has_unsearched && !is_hopeless && searched > MOST_SPANS_SEARCHED)
+            source->unfit_bytes = bytes;
         bool wants_empty = !has_unsearched || (!is_small && searched == MOST_SPANS_SEARCHED);
         bool found = (wants_empty && source->extend && source->extend()) || has_unsearched;
         if (found)

@@ -8,6 +8,7 @@ struct source {
     uint32_t first_block;
     uint32_t last_block;
     size_t count;
+    size_t unfit_bytes; /* a size that a search of them all has found no gap for; 0 if none */
     size_t *free_bytes; /* the space's count, which includes theirs */
     /* Adds an empty span at the front if it can. May be NULL. */
     bool (*extend)(void);

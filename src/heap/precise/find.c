@@ -27,13 +27,18 @@ static size_t index_up_to(struct span *span, size_t offset)
     return (size_t)(object - first);
 }
 
+typedef uint64_t __attribute__((may_alias)) mark_word;
+
 char *find_marked_around(const struct span *span, const char *address)
 {
     size_t reach_bytes =
         min_size((size_t)(address - span_start(span)), LGC_LARGEST_INLINE_BYTES + WORD_BYTES);
-    for (const uint8_t *mark = mark_of(address); mark >= mark_of(address - reach_bytes); mark--)
-        if (*mark && marked_object(mark) <= address)
+    for (const uint8_t *mark = mark_of(address); mark >= mark_of(address - reach_bytes); mark--) {
+        if ((uintptr_t)(mark + 1) % WORD_BYTES == 0 && !*(const mark_word *)(mark + 1 - WORD_BYTES))
+            mark -= WORD_BYTES - 1;
+        else if (*mark && marked_object(mark) <= address)
             return address < marked_object(mark) + marked_footprint(mark) ? marked_object(mark) : NULL;
+    }
     return NULL;
 }
 

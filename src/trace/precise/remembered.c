@@ -101,6 +101,8 @@ void card_visit_marked(char *card, char **last_off_heap, card_visitor visit, voi
 {
     char *first = large_object_on(last_off_heap, card);
     bool is_mixed = !is_off_heap(card) && span_of(card)->size_class == SIZE_CLASS_MIXED;
+    if (is_mixed && !span_of(card)->has_marks)
+        return;
     if (is_mixed) {
         first = find_marked_around(span_of(card), card);
         first = first < card ? first : NULL;
