@@ -246,7 +246,8 @@ OPEN_CYCLE_TEST(nothing_is_lost_when_the_system_refuses_memory, HELPED ",initial
     build_shelves();
     open_cycle();
     limit_address_space(0);
-    while (malloc(KIB))
+    static void *volatile taken;
+    while ((taken = malloc(KIB)))
         continue;
     swap_many();
     at_every_stage(swap_many);

@@ -177,10 +177,14 @@ static void trace_nothing(lgc_visitor *visitor, void *subject)
     traces++;
 }
 
+enum {
+    TRACED = 100
+};
+
 static void change_traced(struct vector *traced, void *continuation)
 {
     may_trace_here = is_under("metronome");
-    lgc_will_change(thread, traced->items[traces % traced->length]);
+    lgc_will_change(thread, traced->items[traces % TRACED]);
     lgc_continuation_switch(thread, continuation, NULL, NULL);
     lgc_continuation_switch(thread, NULL, NULL, NULL);
     may_trace_here = false;
@@ -189,7 +193,7 @@ static void change_traced(struct vector *traced, void *continuation)
 OPEN_CYCLE_TEST(trace_callbacks_run_only_while_the_threads_are_stopped, HELPED ",collect-every=64k")
 {
     lgc_type type = define_type((lgc_type_info){"traced", .bytes = 16, .trace = trace_nothing});
-    struct vector **traced = keep(new_vector(100));
+    struct vector **traced = keep(new_vector(TRACED));
     for (size_t i = 0; i < (*traced)->length; i++)
         set_item(traced, i, lgc_alloc(thread, type, i % 50 ? 16 : 20 * KIB));
     lgc_continuation_info info = {.trace = trace_nothing};

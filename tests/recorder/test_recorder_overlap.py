@@ -2,16 +2,14 @@
 
 import unittest
 
-from recorded.case import GENCON, RecorderCase, Setup, rising_from, under
+from recorded.case import BALANCED, GENCON, METRONOME, OPTAVGPAUSE, RecorderCase, rising_from, under
 from recorded.cycles import Cycle, log_lines, logged_cycles, reported_cycles
 from recorded.jdk import JDK
 from recorded.verbose import VerboseLog
 from recorded.views import VIEWING_JDKS, Views, shows
 
-BALANCED = Setup("precise", "balanced")
-METRONOME = Setup("precise", "metronome")
 GENERATIONAL = (GENCON, BALANCED)
-WITH_CARDS = (*GENERATIONAL, Setup("precise", "optavgpause"))
+WITH_CARDS = (*GENERATIONAL, OPTAVGPAUSE)
 LOCAL_TYPES = ("scavenge", "partial gc")
 
 # With one thread, the program does all the marking, as it allocates. The last step may find a cycle open.

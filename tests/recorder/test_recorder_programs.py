@@ -2,13 +2,13 @@
 
 import unittest
 
-from recorded.case import EVERY_SETUP, under
+from recorded.case import EVERY_POLICY, under
 from recorded.jdk import JDK
 from recorded.programs import GUILE, SCHEME, ProgramCase
 
 
 class Programs(ProgramCase):
-    @under(*EVERY_SETUP)
+    @under(*EVERY_POLICY)
     def test_jfr_print_and_the_xml_show_the_cycles_of_the_log(self) -> None:
         self.run_program(GUILE if self.setup.door == "boehm" else SCHEME)
         self.check_print(JDK)

@@ -2,7 +2,7 @@
 
 import unittest
 
-from recorded.case import EVERY_SETUP, skip_entry, under
+from recorded.case import EVERY_POLICY, skip_entry, under
 from recorded.gallery import GalleryCase
 from recorded.programs import GUILE, SCHEME, ProgramCase
 from recorded.verbose import SCHEMA, lint
@@ -12,7 +12,7 @@ class Schema(GalleryCase, ProgramCase):
     def test_every_kind_of_stanza_is_valid(self) -> None:
         self.check_every_scene()
 
-    @under(*EVERY_SETUP)
+    @under(*EVERY_POLICY)
     def test_the_logs_of_real_programs_are_valid(self) -> None:
         self.run_program(GUILE if self.setup.door == "boehm" else SCHEME)
         self.check_xml()

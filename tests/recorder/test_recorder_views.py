@@ -2,14 +2,14 @@
 
 import unittest
 
-from recorded.case import DOORS, EVERY_SETUP, skip_entry, under
+from recorded.case import DOORS, EVERY_POLICY, skip_entry, under
 from recorded.jdk import EVERY_JDK, MORE_JDKS
 from recorded.programs import GUILE, SCHEME, ProgramCase
 from recorded.views import VIEWING_JDKS, Views
 
 
 class LaterJdks(ProgramCase):
-    @under(*EVERY_SETUP)
+    @under(*EVERY_POLICY)
     def test_print_and_every_view_show_the_cycles_of_the_log(self) -> None:
         self.run_program(GUILE if self.setup.door == "boehm" else SCHEME)
         for jdk in EVERY_JDK:

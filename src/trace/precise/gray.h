@@ -11,6 +11,7 @@ struct gray_list {
     size_t count;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what markers only read has a line to itself. */
 struct marking {
     /* These change only with the world stopped. */
     bool is_on;

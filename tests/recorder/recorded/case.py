@@ -42,6 +42,11 @@ DOORS = (GENCON, BOEHM)
 COLLECTING = (*DOORS, Setup("precise", "optthruput"))
 NOGC = (Setup("precise", "nogc"), Setup("boehm", "nogc"))
 EVERY_SETUP = (*COLLECTING, *NOGC)
+BALANCED = Setup("precise", "balanced")
+METRONOME = Setup("precise", "metronome")
+OPTAVGPAUSE = Setup("precise", "optavgpause")
+EVERY_POLICY = (*EVERY_SETUP, OPTAVGPAUSE, BALANCED, METRONOME, Setup("boehm", "optavgpause"),
+                Setup("boehm", "gencon"))
 
 
 class Outcome(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .case import BUILD, MIB, SOURCE, Outcome, RecorderCase, Words, only, rising_from
+from .case import BALANCED, BUILD, METRONOME, MIB, SOURCE, Outcome, RecorderCase, Words, only, rising_from
 from .cycles import Cycle, from_milliseconds, log_lines, logged_cycles
 from .jdk import CONFIGURATION_EVENTS, Jdk
 from .verbose import VerboseLog
@@ -37,21 +37,25 @@ class ProgramCase(RecorderCase):
     program: Program
     outcome: Outcome
     cycles: list[Cycle]
+    lines: list[dict[str, str]]
 
     def run_program(self, program: Program, **variables: str) -> None:
         self.program = program
         running = self.launch(OPTIONS, program.command, **variables)
         self.outcome = self.succeed(running)
         self.pid = running.process.pid
-        self.cycles = logged_cycles(self.folder / "run.log")
-        self.assertEqual(sorted(cycle.id for cycle in self.cycles), rising_from(1, len(self.cycles)))
+        self.cycles = sorted(logged_cycles(self.folder / "run.log"))
+        self.lines = sorted(log_lines(self.folder / "run.log"), key=lambda line: int(line["id"]))
+        self.assertEqual([cycle.id for cycle in self.cycles], rising_from(1, len(self.cycles)))
         if self.setup.policy != "nogc":
             self.assertGreater(len(self.cycles), 3)
 
     def check_xml(self) -> None:
-        cycles = VerboseLog(self.folder / "run.xml").cycles()
-        lines = log_lines(self.folder / "run.log")
-        for found, cycle, line in zip(cycles, self.cycles, lines, strict=True):
+        log = VerboseLog(self.folder / "run.xml")
+        self.assertEqual(sorted(log.ids()), [cycle.id for cycle in self.cycles])
+        if self.setup == METRONOME:
+            return  # Its heartbeats sum up many pauses.
+        for found, cycle, line in zip(sorted(log.cycles()), self.cycles, self.lines):
             # The XML cuts each pause to whole microseconds, and the log their sum.
             self.assertAlmostEqual(found.pause_ns, cycle.as_in_xml().pause_ns,
                                    delta=1000 * (int(line.get("pauses", 1)) - 1))
@@ -67,6 +71,7 @@ class ProgramCase(RecorderCase):
         self.assertIn(f'program = "{self.program.name}"', text)
         printed = re.findall(r'jdk.GarbageCollection {[^}]*gcId = (\d+)[^}]*cause = "(.*)"\s+'
                              r'sumOfPauses = (.*)', text)
+        printed.sort(key=lambda row: int(row[0]))
         self.assertEqual([(int(row[0]), row[1]) for row in printed],
                          [(cycle.id, cycle.cause) for cycle in self.cycles])
         for row, cycle in zip(printed, self.cycles):
@@ -94,8 +99,11 @@ class ProgramCase(RecorderCase):
         self.check_collections(views)
         self.check_configuration(views)
         self.check_threads(views)
-        self.check_triggers(views)
-        self.check_references(views)
+        # These compare with stanzas that the XML of the other policies lacks.
+        if self.setup not in (BALANCED, METRONOME):
+            self.check_triggers(views)
+        if self.setup != METRONOME:
+            self.check_references(views)
         if self.setup.policy == "nogc":
             self.assertEqual(views.form("GC Pauses"), {})
             self.assertEqual(views.table("GC Pause Phases") + views.table("Concurrent GC Phases"), [])
@@ -105,21 +113,28 @@ class ProgramCase(RecorderCase):
         self.check_phases(views)
         self.check_cpu_time(views)
 
+    def longest_pauses(self) -> list[int]:
+        return [from_milliseconds(line.get("longest", line["pause"])) for line in self.lines]
+
+    def pause_count(self) -> int:
+        return sum(int(line.get("pauses", 1)) for line in self.lines)
+
     def check_collections(self, views: Views) -> None:
-        rows = views.table("Garbage Collections")
+        rows = sorted(views.table("Garbage Collections"), key=lambda row: int(row["GC ID"]))
         self.assertEqual([(int(row["GC ID"]), row["Type"].split()[0]) for row in rows],
-                         [(cycle.id, "Young" if cycle.type == "scavenge" else "Old")
+                         [(cycle.id, "Young" if cycle.type in ("scavenge", "partial-gc") else "Old")
                           for cycle in self.cycles])
-        for row, cycle in zip(rows, self.cycles):
+        for row, cycle, longest_ns in zip(rows, self.cycles, self.longest_pauses()):
             self.assert_shows(row["Heap Before GC"], cycle.used_before, cycle.used_before + 1023)
             self.assert_shows(row["Heap After GC"], cycle.used_after, cycle.used_after + 1023)
-            self.assert_shows_time(row["Longest Pause"], [cycle.pause_ns])
+            self.assert_shows_time(row["Longest Pause"], [longest_ns])
 
     def check_configuration(self, views: Views) -> None:
-        collectors = {"gencon": ("scavenge", "global"), "optthruput": ("N/A", "global"),
-                      "nogc": ("N/A", "epsilon")}
+        collectors = {"gencon": ("scavenge", "global"), "nogc": ("N/A", "epsilon"),
+                      "balanced": ("partial gc", "global garbage collect")}
         form = views.form("GC Configuration")
-        self.assertEqual((form["Young GC"], form["Old GC"]), collectors[self.setup.policy])
+        self.assertEqual((form["Young GC"], form["Old GC"]),
+                         collectors.get(self.setup.policy, ("N/A", "global")))
         self.assertEqual(form["Disable Explicit GC"], "false")
         form = views.form("Heap Configuration")
         self.assertEqual((form["Initial Heap Size"], form["Maximum Heap Size"]), ("2.0 MB", "1.5 GB"))
@@ -142,7 +157,8 @@ class ProgramCase(RecorderCase):
         failures = VerboseLog(self.folder / "run.xml").numbers("af-start", "totalBytesRequested")
         sizes = [size for size in failures if size]
         self.assertEqual(sum(int(row["Count"]) for row in rows), len(sizes))
-        self.assertEqual(bool(rows), self.setup.policy != "nogc")
+        if self.setup.policy != "optavgpause":
+            self.assertEqual(bool(rows), self.setup.policy != "nogc")
         self.assertAlmostEqual(sum(amount_of(row["Total Requested"]) for row in rows), sum(sizes),
                                delta=sum(sizes) * 0.06)
         for row in rows:
@@ -150,7 +166,7 @@ class ProgramCase(RecorderCase):
 
     def check_references(self, views: Views) -> None:
         rows = views.table("GC References")
-        self.assertEqual([int(row["GC ID"]) for row in rows], [cycle.id for cycle in self.cycles])
+        self.assertEqual(sorted(int(row["GC ID"]) for row in rows), [cycle.id for cycle in self.cycles])
         log = VerboseLog(self.folder / "run.xml")
         finalized = sum(log.numbers("finalization", "enqueued"))
         self.assertEqual([sum(int(row[column].replace(",", "")) for row in rows)
@@ -160,26 +176,29 @@ class ProgramCase(RecorderCase):
     def check_pauses(self, views: Views) -> None:
         form = views.form("GC Pauses")
         pauses = [cycle.pause_ns for cycle in self.cycles]
-        self.assertEqual(int(form["Number of Pauses"]), len(pauses))
+        self.assertEqual(int(form["Number of Pauses"]), self.pause_count())
         self.assert_shows_time(form["Total Pause Time"], pauses)
-        self.assert_shows_time(form["Minimum Pause Time"], [min(pauses)])
-        self.assert_shows_time(form["Maximum Pause Time"], [max(pauses)])
+        if self.pause_count() == len(pauses):
+            self.assert_shows_time(form["Minimum Pause Time"], [min(pauses)])
+        self.assert_shows_time(form["Maximum Pause Time"], [max(self.longest_pauses())])
 
     def check_phases(self, views: Views) -> None:
-        lines = log_lines(self.folder / "run.log")
         rows = {row["Name"]: row for row in views.table("GC Pause Phases")}
-        rows["pause"] = rows.pop("GC Pause")
-        rows["reclaim"] = only(row for row in views.table("Concurrent GC Phases"))
-        self.assertEqual((rows["reclaim"]["Name"], int(rows["pause"]["Count"])), ("reclaim", len(lines)))
-        for name in {name for line in lines for name, value in line.items()
-                     if value.endswith("ms") and from_milliseconds(value)}:
-            self.assert_shows_time(rows[name]["Total"],
-                                   [from_milliseconds(line.get(name, "0")) for line in lines])
+        self.assertEqual(sum(int(row["Count"]) for name, row in rows.items()
+                             if name.endswith(" Pause") or name == "Quantum"), self.pause_count())
+        concurrent = {row["Name"]: row for row in views.table("Concurrent GC Phases")}
+        self.assertLessEqual(set(concurrent), {"reclaim", "concurrent-mark", "concurrent-sweep"})
+        for name in {name for line in self.lines for name, value in line.items()
+                     if value.endswith("ms") and from_milliseconds(value)} - {"pause", "longest"}:
+            self.assert_shows_time({**rows, **concurrent}[name]["Total"],
+                                   [from_milliseconds(line.get(name, "0")) for line in self.lines])
 
     def check_cpu_time(self, views: Views) -> None:
         form = views.form("GC CPU Time")
         ends = VerboseLog(self.folder / "run.xml").all("gc-end")
         self.assertEqual(int(form["GC Count"]), len(self.cycles))
         for label, name in (("GC User Time", "usertimems"), ("GC System Time", "systemtimems")):
-            self.assert_shows_time(form[label], [from_milliseconds(end.attrib[name]) for end in ends])
+            # The XML has the times of pauses alone.
+            if self.pause_count() == len(self.cycles) and self.setup != METRONOME:
+                self.assert_shows_time(form[label], [from_milliseconds(end.attrib[name]) for end in ends])
         self.assert_shows(form["GC Wall Clock Time"], sum(cycle.pause_ns for cycle in self.cycles), 600e9)
