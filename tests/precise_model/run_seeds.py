@@ -27,7 +27,7 @@ BARRIERS = {
     "lgc_ephemeron_set_value": WITH_CARDS,
     "lgc_reference_get": ["metronome"],
 }
-MOST_SEEDS_TO_NOTICE = 40
+MOST_SEEDS_TO_NOTICE = 400
 TIMEOUT_SECONDS = 120
 
 

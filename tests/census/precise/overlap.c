@@ -33,11 +33,12 @@ static void store_again(struct random *random)
     }
 }
 
-/* The first may have begun before the graph was as it is now. */
+/* The first may have ended its marking before the graph was as it is now, and the second then has dead young
+ * objects among its roots. */
 static void await_concurrent_census(void)
 {
     struct random random = {1};
-    for (size_t before = concurrent_censuses; concurrent_censuses < before + 2; store_again(&random))
+    for (size_t before = concurrent_censuses; concurrent_censuses < before + 3; store_again(&random))
         new_blob(4 * KIB);
 }
 

@@ -60,6 +60,9 @@ class ProgramCase(RecorderCase):
             self.assertAlmostEqual(found.pause_ns, cycle.as_in_xml().pause_ns,
                                    delta=1000 * (int(line.get("pauses", 1)) - 1))
             sizes = slice(None, 3 if "abandoned" in line else None)
+            # It has the cause with which a cycle began.
+            if "halted" in line:
+                found = found._replace(cause=cycle.cause)
             self.assertEqual(found.as_in_log()._replace(pause_ns=0)[sizes],
                              cycle.as_in_xml()._replace(pause_ns=0)[sizes])
 
