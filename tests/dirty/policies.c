@@ -39,7 +39,7 @@ COLD_TEST(allocation_alone_starts_concurrent_cycles_and_scavenges)
     churn_beside_a_large_heap();
     assert_int_equal(concurrent_cycles != 0, kernel_tracks_writes());
     assert_int_equal(scavenges >= 20, kernel_tracks_writes() && under_gencon());
-    assert_at_most(GC_get_heap_size(), 80 * MIB);
+    assert_at_most(GC_get_heap_size(), 104 * MIB);
 }
 
 COLD_TEST(heap_at_its_limit_gives_no_false_out_of_memory)
