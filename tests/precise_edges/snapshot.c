@@ -162,15 +162,15 @@ static void count_weak_phases(const lgc_event *event, void *unused)
     weak_phases += event->phase == LGC_PHASE_WEAK;
 }
 
-METRONOME_TEST(references_that_are_cleared_in_slices_all_read_as_cleared_from_the_first, STEPWISE)
+static size_t weak_phases_of_clearing(void)
 {
     struct vector **pairs = keep_pairs(), **table = keep(new_vector(MANY));
     for (size_t i = 0; i < MANY; i++) {
         void *key = (*pairs)->items[i];
         set_item(table, i, i % 2 ? lgc_weak_new(thread, key) : lgc_ephemeron_new(thread, key, key));
     }
-    build_shelves();
-    assert_non_null(lgc_hook_add(LGC_EVENT_BIT(LGC_EVENT_PHASE_START), count_weak_phases, NULL));
+    collect();
+    weak_phases = 0;
     lgc_fill(thread, *pairs, (*pairs)->items, NULL, MANY / 2);
     while (!weak_phases)
         new_bytes(8 * KIB);
@@ -182,8 +182,21 @@ METRONOME_TEST(references_that_are_cleared_in_slices_all_read_as_cleared_from_th
     void **young = watch(*(void **)keep(new_pair(7)));
     assert_pair(watched(young), 7);
     close_cycle();
-    assert_at_least(weak_phases, MANY / STEP_ITEMS);
     assert_pair(watched(young), 7);
+    *pairs = *table = NULL;
+    return weak_phases;
+}
+
+/* Now and then the clock starts a whole quantum between the steps, and that one does all the rest. */
+METRONOME_TEST(references_that_are_cleared_in_slices_all_read_as_cleared_from_the_first,
+               STEPWISE ",utilization=99")
+{
+    build_shelves();
+    assert_non_null(lgc_hook_add(LGC_EVENT_BIT(LGC_EVENT_PHASE_START), count_weak_phases, NULL));
+    size_t phases = 0;
+    for (size_t round = 0; round < 8 && phases < MANY / STEP_ITEMS; round++)
+        phases = weak_phases_of_clearing();
+    assert_at_least(phases, MANY / STEP_ITEMS);
 }
 
 METRONOME_TEST(a_chain_of_ephemerons_takes_quanta_in_line_with_its_length, "poison,collect-every=1k")

@@ -70,7 +70,8 @@ class Own(JdkCase):
         path = self.record((SCHEME,), "(churn 600 0 0)", "jfr-max-size=1m,nursery=256k")
         summary, ids = self.summary(path), [row["gc_id"] for row in self.rows(path)]
         self.assertNotEqual(ids[0], "1")
-        self.assertEqual(ids, [line["id"] for line in self.log()[-len(ids):]])
+        # The log has a concurrent cycle after the scavenges that ran inside it.
+        self.assertEqual(ids, sorted((line["id"] for line in self.log()[-len(ids):]), key=int))
         self.assertEqual((summary["runs"], summary["cycles"]), (1, len(ids)))
         self.assertLess(summary["allocation"]["bytes"], len(ids) * 256 * 1024)
 

@@ -47,7 +47,10 @@ class Chunks(RecorderCase):
             running.go_on()
         self.succeed(running)
         self.assertGreater(cycles[0], 1000)
-        self.assertEqual(JDK.outline(self.folder / "run.jfr").cycles, cycles)
+        # What is written at exit may push the oldest chunks out too.
+        last_cycles = JDK.outline(self.folder / "run.jfr").cycles
+        self.assertEqual(last_cycles, cycles[-len(last_cycles):])
+        self.assertGreaterEqual(len(last_cycles), 60)
         self.assertEqual(self.names(), {"run.jfr"})
 
     @under(*DOORS)

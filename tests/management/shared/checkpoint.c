@@ -56,7 +56,8 @@ static uint64_t threads_at_checkpoint(void)
 {
     keep_tree(MIB);
     collect();
-    assert_int_equal(thread_count(), 4);
+    /* A concurrent cycle, if the tree has caused one, adds a background thread. */
+    assert_in_range(thread_count(), 4, 5);
     assert_true(lgc_checkpoint(NULL));
     size_t threads = thread_count();
     collect();
