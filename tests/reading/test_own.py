@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 from command_case import BUILD, COMMAND
-from jdk_case import JdkCase
+from jdk_case import ROUNDING_NS, JdkCase, duration_ns
 from reading_case import nanoseconds
 
 WHEN = ("before", "after")
@@ -45,8 +45,12 @@ class Own(JdkCase):
         summary = self.summary(path)
         self.assertEqual((summary["process"]["policy"], summary["heap"]["maximum_bytes"]),
                          (policy, 12 * 2**20))
-        self.assertEqual(summary["pauses"]["total_ns"],
-                         sum(nanoseconds(row["pause_ms"]) for row in self.rows(path)))
+        ended = {int(line["id"]) for line in lines}
+        open_at_exit = [duration_ns(pause["duration"]) for pause in events["jdk.GCPhasePause"]
+                        if pause["gcId"] not in ended]
+        self.assertAlmostEqual(summary["pauses"]["total_ns"] - sum(open_at_exit),
+                               sum(nanoseconds(row["pause_ms"]) for row in self.rows(path)),
+                               delta=ROUNDING_NS * len(open_at_exit))
         self.assertEqual(summary["allocation"]["bytes"], events["lucidgc.Cycle"][-1]["allocated"])
         self.assertAlmostEqual(summary["allocation"]["bytes"] / (207_000 * 830), 1, delta=0.2)
         phases = [span for span in self.trace(path) if span["cat"] == "phase" and span["dur"]]
