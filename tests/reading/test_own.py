@@ -51,7 +51,8 @@ class Own(JdkCase):
         self.assertAlmostEqual(summary["pauses"]["total_ns"] - sum(open_at_exit),
                                sum(nanoseconds(row["pause_ms"]) for row in self.rows(path)),
                                delta=ROUNDING_NS * len(open_at_exit))
-        self.assertEqual(summary["allocation"]["bytes"], events["lucidgc.Cycle"][-1]["allocated"])
+        self.assertEqual(summary["allocation"]["bytes"],
+                         max(cycle["allocated"] for cycle in events["lucidgc.Cycle"]))
         self.assertAlmostEqual(summary["allocation"]["bytes"] / (207_000 * 830), 1, delta=0.2)
         phases = [span for span in self.trace(path) if span["cat"] == "phase" and span["dur"]]
         self.assertEqual({span["parent"]["cat"] for span in phases}, {"pause"})
