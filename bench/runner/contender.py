@@ -69,6 +69,7 @@ class Contender:
     leading_arguments: tuple[str, ...] = ()
     options: str = ""
     timeout_seconds: int = TIMEOUT_SECONDS
+    rest_seconds: float = 0  # after each run of a table
 
     def environment(self) -> dict[str, str]:
         variables = {name: value for name, value in os.environ.items()

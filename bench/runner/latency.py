@@ -26,6 +26,8 @@ LIVE_SIZES_MB = (100, 1000)
 HEAP_MULTIPLE = 3
 EXTENDED_VOLUME = 9
 MB_PER_SECOND = 200
+# A virtual machine hands the memory that the control has freed back to its host, and stalls meanwhile.
+CONTROL_REST_SECONDS_PER_LIVE_MB = 0.04
 
 # Heading -> the key in the benchmark's report, and its decimals.
 COLUMNS = {
@@ -49,7 +51,9 @@ def find_contender(plan: Plan, name: str, live_mb: int, hotspot: jvm.Jvm | None)
         return find_boehm(plan.build_directory, "latency")
     if name == "drop-in":
         return find_drop_in(plan.build_directory, "latency", name, "policy=optavgpause")
-    return find_precise(plan.build_directory, "latency", name, PRECISE_OPTIONS[name])
+    precise = find_precise(plan.build_directory, "latency", name, PRECISE_OPTIONS[name])
+    rest_seconds = CONTROL_REST_SECONDS_PER_LIVE_MB * live_mb if name == "control" else 0
+    return replace(precise, rest_seconds=rest_seconds)
 
 
 def read_report(outcome: Outcome) -> Figures:

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -85,7 +86,9 @@ class Results:
         earlier_count = max((len(row.runs) for row in earlier_rows), default=0)
         for run in range(earlier_count, earlier_count + self.plan.run_count):
             for turn in range(len(contenders)):
-                self.add(self.run_once(contenders[(run + turn) % len(contenders)], arguments, read))
+                contender = contenders[(run + turn) % len(contenders)]
+                self.add(self.run_once(contender, arguments, read))
+                time.sleep(contender.rest_seconds)
 
     def run_once(self, contender: Contender, arguments: list[str], read: Callable[[Outcome], Figures]) -> Run:
         try:
