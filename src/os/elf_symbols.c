@@ -14,15 +14,20 @@ struct elf_table {
     uint64_t names_position, names_bytes;
 };
 
-static bool find_table_in_file(int file, const Elf64_Ehdr *header, struct elf_table *table)
+static bool find_table_in_file(int file, const Elf64_Ehdr *header, union elf_symbol_buffer *buffer,
+                               struct elf_table *table)
 {
-    Elf64_Shdr symbols = {0}, section, names;
+    Elf64_Shdr symbols = {0}, names;
     /* Linkers put .symtab last but for the tables of names. */
-    for (size_t number = header->e_shnum; number-- > 0 && symbols.sh_type != SHT_SYMTAB;) {
-        if (!elf_read_section(file, header, number, &section))
+    for (size_t left = header->e_shnum; left && symbols.sh_type != SHT_SYMTAB;) {
+        size_t count = min_size(ELF_SECTIONS_AT_ONCE, left);
+        left -= count;
+        if (!elf_read(file, header->e_shoff + left * sizeof symbols, buffer, count * sizeof symbols))
             return false;
-        if (section.sh_type == SHT_SYMTAB || section.sh_type == SHT_DYNSYM)
-            symbols = section;
+        while (count-- > 0 && symbols.sh_type != SHT_SYMTAB)
+            if (buffer->sections[count].sh_type == SHT_SYMTAB ||
+                buffer->sections[count].sh_type == SHT_DYNSYM)
+                symbols = buffer->sections[count];
     }
     if (symbols.sh_entsize != sizeof(Elf64_Sym) || !elf_read_section(file, header, symbols.sh_link, &names) ||
         names.sh_type != SHT_STRTAB)
@@ -119,7 +124,7 @@ const char *elf_function_at(struct elf_image *image, uintptr_t offset, union elf
 {
     struct elf_table table;
     int file = elf_image_open(image);
-    if (file < 0 || !find_table_in_file(file, &image->header, &table))
+    if (file < 0 || !find_table_in_file(file, &image->header, buffer, &table))
         table = table_in_memory(image);
     const char *name = search(&table, offset, buffer);
     if (file >= 0)
@@ -131,7 +136,7 @@ const char *elf_function_in_file(int file, uintptr_t offset, union elf_symbol_bu
 {
     Elf64_Ehdr header;
     struct elf_table table;
-    return elf_read(file, 0, &header, sizeof header) && find_table_in_file(file, &header, &table)
+    return elf_read(file, 0, &header, sizeof header) && find_table_in_file(file, &header, buffer, &table)
                ? search(&table, offset, buffer)
                : NULL;
 }
@@ -147,7 +152,7 @@ void elf_visit_symbols(struct elf_image *image, union elf_symbol_buffer *buffer,
 {
     struct elf_table table;
     int file = elf_image_open(image);
-    if (file < 0 || !find_table_in_file(file, &image->header, &table))
+    if (file < 0 || !find_table_in_file(file, &image->header, buffer, &table))
         table = table_in_memory(image);
     for (size_t done = 0; done < table.count; done += ELF_SYMBOLS_AT_ONCE) {
         size_t count = min_size(ELF_SYMBOLS_AT_ONCE, table.count - done);

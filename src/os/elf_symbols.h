@@ -6,11 +6,13 @@
 
 /* Enough to make the cost of a system call small beside that of its copying. */
 enum {
-    ELF_SYMBOLS_AT_ONCE = 1024
+    ELF_SYMBOLS_AT_ONCE = 1024,
+    ELF_SECTIONS_AT_ONCE = 64,
 };
 
 union elf_symbol_buffer {
     Elf64_Sym symbols[ELF_SYMBOLS_AT_ONCE];
+    Elf64_Shdr sections[ELF_SECTIONS_AT_ONCE];
     char name[ELF_SYMBOLS_AT_ONCE * sizeof(Elf64_Sym)];
 };
 
