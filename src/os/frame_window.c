@@ -23,7 +23,8 @@ static THREAD_LOCAL struct {
 } own_stack;
 
 /* pthread_getattr_np locks and allocates. What it reads is a start and a size, side by side in the thread's
- * descriptor, and they can be told by what they enclose. The first thread has none. */
+ * descriptor, and they can be told by what they enclose. The first thread has none. A thread's ID and the
+ * pointer after it can add up to the same end, but not to memory that is all mapped. */
 static bool find_stack_block(uintptr_t *low, uintptr_t *high)
 {
     const char *descriptor = (const char *)pthread_self();
@@ -32,7 +33,8 @@ static bool find_stack_block(uintptr_t *low, uintptr_t *high)
         uintptr_t start = pair[0], bytes = pair[1];
         if (start >= OS_PAGE_BYTES && start < (uintptr_t)descriptor && bytes >= SMALLEST_STACK_BYTES &&
             start + bytes >= (uintptr_t)end &&
-            start + bytes <= (uintptr_t)descriptor + MOST_BYTES_ABOVE_DESCRIPTOR) {
+            start + bytes <= (uintptr_t)descriptor + MOST_BYTES_ABOVE_DESCRIPTOR &&
+            os_is_mapped((const char *)start, descriptor)) {
             *low = start;
             *high = (uintptr_t)descriptor;
             return true;

@@ -195,6 +195,28 @@ static void memory_that_was_readable_in_an_earlier_capture_is_not_trusted(void *
     assert_int_equal(stack.count, 3);
 }
 
+/* glibc keeps a key's count of uses beside its value, as it keeps the thread's ID beside a pointer. */
+static void *capture_with_a_lookalike_in_the_descriptor(void *unused)
+{
+    pthread_key_t key;
+    for (size_t uses = 0; uses < OS_PAGE_BYTES; uses += 2) {
+        assert_int_equal(pthread_key_create(&key, NULL), 0);
+        assert_int_equal(pthread_key_delete(key), 0);
+    }
+    assert_int_equal(pthread_key_create(&key, NULL), 0);
+    assert_int_equal(pthread_setspecific(key, (void *)pthread_self()), 0);
+    memory_that_was_readable_in_an_earlier_capture_is_not_trusted(NULL);
+    return unused;
+}
+
+static void a_small_number_beside_a_pointer_is_not_taken_for_the_threads_stack(void **state)
+{
+    (void)state;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, capture_with_a_lookalike_in_the_descriptor, NULL), 0);
+    pthread_join(thread, NULL);
+}
+
 static NOINLINE void capture_below_smashed_frame(uintptr_t garbage)
 {
     volatile uintptr_t *saved_frame_pointer = __builtin_frame_address(0);
@@ -239,6 +261,7 @@ int main(void)
         cmocka_unit_test(a_root_that_cannot_be_code_is_left_out),
         cmocka_unit_test(stale_return_addresses_at_a_root_do_no_harm),
         cmocka_unit_test(memory_that_was_readable_in_an_earlier_capture_is_not_trusted),
+        cmocka_unit_test(a_small_number_beside_a_pointer_is_not_taken_for_the_threads_stack),
         cmocka_unit_test(a_smashed_frame_pointer_ends_the_stack),
         cmocka_unit_test(generated_code_is_the_last_frame),
     };
