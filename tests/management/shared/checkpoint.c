@@ -54,6 +54,8 @@ TEST_UNDER(ANY_POLICY, restore_can_move_the_log)
 
 static uint64_t threads_at_checkpoint(void)
 {
+    collect();
+    assert_int_equal(thread_count(), 4);
     keep_tree(MIB);
     collect();
     /* A concurrent cycle, if the tree has caused one, adds a background thread. */
