@@ -29,7 +29,7 @@ GUILE = Program(["guile", "--no-auto-compile", "-c", """
     (gc)
     (format #t "~a ~a~%" (assq-ref (gc-stats) 'gc-times) (assq-ref (gc-stats) 'heap-total-allocated))
     """], "guile", r"libguile")
-SCHEME = Program([BUILD / "examples/scheme", SOURCE / "tests/recorder/symbols.scm"], "scheme",
+SCHEME = Program([BUILD / "examples/scheme", SOURCE / "tests/scheme/large/symbols.scm"], "scheme",
                  r"scheme\.", False)
 
 
