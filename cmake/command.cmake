@@ -1,6 +1,6 @@
 # The lucidgc command (target "lucidgc") and its manual page.
 
-file(GLOB option_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/options/*.c)
+file(GLOB option_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/options/*.c ${PROJECT_SOURCE_DIR}/src/options/agent/*.c)
 add_library(options STATIC ${option_sources})
 target_include_directories(options PUBLIC ${PROJECT_SOURCE_DIR}/src)
 

@@ -87,6 +87,7 @@ static void write_if_chosen(FILE *list, const struct option_declaration *option,
             fputs(*(const enum switch_choice *)field == SWITCH_ON ? "on" : "off", begin_entry(list, option));
         break;
     case OPTION_FILE:
+    case OPTION_TEXT:
         if (*(const char *)field)
             write_file_name(begin_entry(list, option), field);
         break;

@@ -16,7 +16,7 @@ static const char *placeholder(const struct option_declaration *option)
     static const char *const placeholders[] = {
         [OPTION_CHOICE] = "NAME",   [OPTION_SIZE] = "SIZE", [OPTION_COUNT] = "N",
         [OPTION_DURATION] = "TIME", [OPTION_SWITCH] = "",   [OPTION_OPTIONAL_SWITCH] = "",
-        [OPTION_FILE] = "FILE",
+        [OPTION_FILE] = "FILE",     [OPTION_TEXT] = "TEXT",
     };
     return placeholders[option->kind];
 }

@@ -51,7 +51,7 @@ static struct flag read_flag(char **argument)
     if (strcmp(*argument, "--report") == 0 || strncmp(*argument, "--report=", strlen("--report=")) == 0)
         return read_report_flag(argument);
     struct text rest = text_of(*argument);
-    struct option_name name = option_take_name(&rest, is_in_flag_name);
+    struct option_name name = option_take_name(COLLECTOR_OPTIONS, &rest, is_in_flag_name);
     struct flag flag = {.option = name.option,
                         .value = name.implied_value,
                         .takes_rotation = name.takes_rotation,
@@ -96,7 +96,7 @@ static bool set_option(struct options *options, struct flag flag, struct options
         if (comma && comma + 1 < value.end && comma + 1 + strspn(comma + 1, "0123456789") == value.end)
             numbers.start = value.end = comma;
     }
-    return option_set(options, flag.option, value, '\0', error) &&
+    return option_set(COLLECTOR_OPTIONS, options, flag.option, value, '\0', error) &&
            option_take_rotation(options, &numbers, error);
 }
 

@@ -10,7 +10,8 @@ enum {
 struct description {
     lgc_config config;
     const char *door;
-    bool has_regions; /* as balanced does */
+    const char *program; /* NULL for the name that the process was started by */
+    bool has_regions;    /* as balanced does */
     const char *heap_base;
     size_t pool_count;
     struct {

@@ -11,16 +11,25 @@ static void add_counts(struct jfr_writer *writer, const struct census_record *ce
               totals->bytes);
 }
 
+void jfr_add_alert(struct jfr_writer *writer, const struct jfr_alert *alert)
+{
+    size_t start = jfr_begin_record(&writer->events, JFR_CENSUS_ALERT);
+    JFR_ADD(&writer->events, alert->time_ns, alert->census_id,
+            alert->type ? jfr_class_key(writer, alert->type) : 0);
+    jfr_add_text(&writer->events, alert->kind, SIZE_MAX);
+    JFR_ADD(&writer->events, alert->bytes);
+    jfr_add_fraction(&writer->events, alert->bytes, alert->whole_bytes);
+    JFR_ADD(&writer->events, alert->growing_censuses);
+    jfr_end_record(&writer->events, start);
+}
+
 static void add_alert(struct jfr_writer *writer, const struct event *event)
 {
-    const lgc_census_entry *entry = event->alert.entry;
-    size_t start = jfr_begin_record(&writer->events, JFR_CENSUS_ALERT);
-    JFR_ADD(&writer->events, event->time_ns, event->alert.census_id, jfr_class_key(writer, entry->name));
-    jfr_add_text(&writer->events, event->alert.kind == LGC_ALERT_SHARE ? "share" : "growth", SIZE_MAX);
-    JFR_ADD(&writer->events, entry->bytes);
-    jfr_add_fraction(&writer->events, entry->bytes, event->alert.heap_bytes);
-    JFR_ADD(&writer->events, entry->growing_censuses);
-    jfr_end_record(&writer->events, start);
+    const struct alert_record *alert = &event->alert;
+    jfr_add_alert(writer, &(struct jfr_alert){event->time_ns, alert->census_id,
+                                              alert->kind == LGC_ALERT_SHARE ? "share" : "growth",
+                                              alert->entry->name, alert->entry->bytes, alert->heap_bytes,
+                                              alert->entry->growing_censuses});
 }
 
 static void add_references(struct jfr_writer *writer, const struct event *event)

@@ -12,7 +12,7 @@ static uint64_t or_else(lgc_setting setting, uint64_t absent)
 
 static void add_process(struct jfr_writer *writer, const struct description *description, uint64_t now_ns)
 {
-    const char *texts[] = {os_program_name(), LUCIDGC_VERSION, description->door,
+    const char *texts[] = {description->program ?: os_program_name(), LUCIDGC_VERSION, description->door,
                            description->config.policy.text};
     size_t start = jfr_begin_record(&writer->events, JFR_PROCESS);
     JFR_ADD(&writer->events, now_ns, (uint64_t)os_process_id());
@@ -96,30 +96,38 @@ static void add_own_figures(struct jfr_writer *writer, const struct cycle_record
     jfr_end_record(&writer->events, start);
 }
 
+void jfr_add_collection(struct jfr_writer *writer, const struct description *description,
+                        const struct cycle_record *cycle, struct jfr_collection collection)
+{
+    uint64_t duration_ns = cycle->end_ns - cycle->start_ns;
+    add_heap(writer, description, cycle, false);
+    add_heap(writer, description, cycle, true);
+    if (cycle->type == CYCLE_SCAVENGE)
+        JFR_EVENT(writer, JFR_YOUNG_COLLECTION, cycle->start_ns, duration_ns, cycle->id,
+                  cycle->tenure_threshold);
+    else
+        JFR_EVENT(writer, JFR_OLD_COLLECTION, cycle->start_ns, duration_ns, cycle->id);
+    JFR_EVENT(writer, JFR_GARBAGE_COLLECTION, cycle->start_ns, duration_ns, collection.thread, cycle->id,
+              jfr_text_key(writer, JFR_GC_NAME, collection.collector),
+              jfr_text_key(writer, JFR_GC_CAUSE, collection.cause), cycle->total_pause_ns,
+              cycle->longest_pause_ns);
+}
+
 void jfr_add_cycle(struct jfr_writer *writer, const struct description *description,
                    const struct cycle_record *cycle, uint64_t thread)
 {
     bool is_young = cycle->type == CYCLE_SCAVENGE;
-    uint64_t duration_ns = cycle->end_ns - cycle->start_ns;
-    add_heap(writer, description, cycle, false);
-    add_heap(writer, description, cycle, true);
     add_references(writer, cycle);
     add_own_figures(writer, cycle);
     for (size_t age = 1; is_young && age <= cycle->tenure_threshold; age++)
         JFR_EVENT(writer, JFR_TENURING_DISTRIBUTION, cycle->end_ns, cycle->id, age, cycle->bytes_by_age[age]);
     JFR_EVENT(writer, JFR_CPU_TIME, cycle->end_ns, cycle->id, cycle_user_cpu_ns(cycle), cycle->system_cpu_ns,
-              duration_ns);
-    if (is_young)
-        JFR_EVENT(writer, JFR_YOUNG_COLLECTION, cycle->start_ns, duration_ns, cycle->id,
-                  cycle->tenure_threshold);
-    else
-        JFR_EVENT(writer, JFR_OLD_COLLECTION, cycle->start_ns, duration_ns, cycle->id);
+              cycle->end_ns - cycle->start_ns);
     const lgc_config *config = &description->config;
-    JFR_EVENT(
-        writer, JFR_GARBAGE_COLLECTION, cycle->start_ns, duration_ns, thread, cycle->id,
-        jfr_text_key(writer, JFR_GC_NAME, (is_young ? config->young_collector : config->old_collector).text),
-        jfr_text_key(writer, JFR_GC_CAUSE, cycle_cause_name(cycle->cause)), cycle->total_pause_ns,
-        cycle->longest_pause_ns);
+    jfr_add_collection(
+        writer, description, cycle,
+        (struct jfr_collection){thread, (is_young ? config->young_collector : config->old_collector).text,
+                                cycle_cause_name(cycle->cause)});
 }
 
 void jfr_add_halt(struct jfr_writer *writer, const struct event *event)

@@ -53,6 +53,13 @@ enum jfr_type {
     JFR_OLD_OBJECT_ROOT,
     JFR_REFERENCE,
 
+    JFR_JVM,
+    JFR_JVM_CENSUS,
+    JFR_CENSUS_DISCARDED,
+    JFR_HOLDER,
+    JFR_RESOURCES,
+    JFR_INCIDENT,
+
     /* Never declared, so readers skip it. It is the "L" of a chunk's "FLR"; jfr_file.c says why. */
     JFR_FILLER = 'L',
 

@@ -1,5 +1,6 @@
 #include "formats/jfr_writer.h"
 
+#include "events/java_name.h"
 #include "os/symbols.h"
 #include "os/thread.h"
 
@@ -122,12 +123,31 @@ uint64_t jfr_thread_key(struct jfr_writer *writer, pid_t id, uint64_t serial)
     return key;
 }
 
+static uint64_t loader_key(struct jfr_writer *writer, const char *name, unsigned bits)
+{
+    uint64_t key = text_key(writer, JFR_SYMBOL, name, bits);
+    if (is_new(writer, JFR_CLASS_LOADER, key))
+        JFR_ADD(begin_constant(writer, JFR_CLASS_LOADER, key), 0, key);
+    return key;
+}
+
+static uint64_t java_class_key(struct jfr_writer *writer, const char *name)
+{
+    uint64_t key = key_of(mix_text(1, name), LONG_KEY_BITS);
+    if (!is_new(writer, JFR_CLASS, key))
+        return key;
+    uint64_t loader = loader_key(writer, java_name_loader(name), LONG_KEY_BITS);
+    jfr_add_text(begin_constant(writer, JFR_SYMBOL, key), name, java_name_class_bytes(name));
+    JFR_ADD(begin_constant(writer, JFR_CLASS, key), loader, key, 0, 0, false);
+    return key;
+}
+
 /* Views take the classes of a loader other than "bootstrap" for the application's. */
 uint64_t jfr_class_key(struct jfr_writer *writer, const char *name)
 {
-    uint64_t loader = jfr_text_key(writer, JFR_SYMBOL, "native");
-    if (is_new(writer, JFR_CLASS_LOADER, loader))
-        JFR_ADD(begin_constant(writer, JFR_CLASS_LOADER, loader), 0, loader);
+    if (writer->has_java_names)
+        return java_class_key(writer, name);
+    uint64_t loader = loader_key(writer, "native", SHORT_KEY_BITS);
     uint64_t key = text_key(writer, JFR_SYMBOL, name, LONG_KEY_BITS);
     if (is_new(writer, JFR_CLASS, key))
         JFR_ADD(begin_constant(writer, JFR_CLASS, key), loader, key, 0, 0, false);

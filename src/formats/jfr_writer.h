@@ -12,6 +12,7 @@
 
 struct jfr_writer {
     struct jfr_file file;
+    bool has_java_names; /* as events/java_name.h describes */
     struct bytes events;
     uint64_t batch_start_ns;
     struct bytes pools;

@@ -71,7 +71,7 @@ struct live_figures {
     uint64_t start_unix_ns;
     uint64_t written_ns;
     char version[LIVE_NAME_BYTES];
-    char door[LIVE_NAME_BYTES]; /* "boehm" or "precise" */
+    char door[LIVE_NAME_BYTES]; /* "boehm", "precise" or "jvm" */
     char policy[LIVE_NAME_BYTES];
     uint64_t has_control_thread;
     uint64_t is_recording; /* to a JFR file */
@@ -87,6 +87,12 @@ struct live_figures {
     uint64_t collector_count;
     struct live_collector collectors[LIVE_COLLECTORS];
     uint64_t last_pause_ns; /* of any cycle, ended or not. 0 from a library that knows one pause to a cycle */
+
+    /* A JVM's alone. */
+    struct live_usage metaspace; /* its maximum is 0 if there is none */
+    uint64_t censuses;
+    uint64_t discarded_censuses;
+    uint64_t incidents;
 };
 
 enum live_command_code {
@@ -101,6 +107,9 @@ enum live_command_code {
      * descriptor of the process and a space. Until the next such command, that is a JFR file with the census
      * and the live sites. */
     LIVE_TAKE_CENSUS = 8,
+    /* A JVM's alone. */
+    LIVE_SET_OPTIONS = 9, /* `text` is a list of the agent's options, with absolute file names */
+    LIVE_INCIDENT = 10,   /* writes an archive; the reply ends with its path */
 };
 
 /* A client holds flock on its own opening of the page while it chooses a slot, fills it in and sets QUEUED.

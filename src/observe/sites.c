@@ -1,6 +1,6 @@
 #include "observe/sites.h"
 
-#include "observe/intern.h"
+#include "formats/intern.h"
 #include "observe/sites_calibration.h"
 #include "observe/sites_stacks.h"
 #include "os/clock.h"

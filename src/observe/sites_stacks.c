@@ -1,6 +1,6 @@
 #include "observe/sites_stacks.h"
 
-#include "observe/intern.h"
+#include "formats/intern.h"
 #include "os/memory.h"
 #include "os/unwind.h"
 

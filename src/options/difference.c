@@ -15,6 +15,7 @@ static bool is_equal(enum option_kind kind, const char *one, const char *other)
     case OPTION_SWITCH:
         return memcmp(one, other, sizeof(bool)) == 0;
     case OPTION_FILE:
+    case OPTION_TEXT:
         return strcmp(one, other) == 0;
     }
     __builtin_unreachable();

@@ -11,9 +11,9 @@ enum {
     SHORTEST_TELLING_KEY = 4,
 };
 
-static const struct option_declaration *option_at(unsigned offset)
+static const struct option_declaration *option_at(const struct option_family *family, unsigned offset)
 {
-    const struct option_declaration *option = option_table;
+    const struct option_declaration *option = family->options;
     while (option->offset != offset)
         option++;
     return option;
@@ -47,18 +47,19 @@ static struct text without_dashes(struct text text)
     return text;
 }
 
-struct option_name option_take_name(struct text *text, bool (*is_in_key)(char))
+struct option_name option_take_name(const struct option_family *family, struct text *text,
+                                    bool (*is_in_key)(char))
 {
     struct text after_key = without_dashes(*text);
     struct text key = text_take_while(&after_key, is_in_key);
-    for (const struct option_declaration *option = option_table; option->key[0]; option++)
+    for (const struct option_declaration *option = family->options; option->key[0]; option++)
         if (text_is_name(key, option->key)) {
             *text = after_key;
             return (struct option_name){.option = option};
         }
-    for (const struct spelling_declaration *spelling = spelling_table; spelling->openj9[0]; spelling++)
+    for (const struct spelling_declaration *spelling = family->spellings; spelling->openj9[0]; spelling++)
         if (take_spelling(text, spelling, is_in_key))
-            return (struct option_name){option_at(spelling->offset),
+            return (struct option_name){option_at(family, spelling->offset),
                                         spelling->implied_value[0] ? spelling->implied_value : NULL,
                                         spelling->offset == offsetof(struct options, verbose_gc_path)};
     return (struct option_name){0};
@@ -87,10 +88,11 @@ static bool is_part_of(struct text word, const char *key)
     return false;
 }
 
-static bool suggest_within(struct text word, unsigned slips, struct options_error *error)
+static bool suggest_within(const struct option_family *family, struct text word, unsigned slips,
+                           struct options_error *error)
 {
     bool found = false;
-    for (const struct option_declaration *option = option_table; option->key[0]; option++)
+    for (const struct option_declaration *option = family->options; option->key[0]; option++)
         if (is_within(word, option->key, slips) || is_part_of(word, option->key)) {
             refuse_further(error, "%s%s", found ? " or " : "try ", option->key);
             found = true;
@@ -98,14 +100,14 @@ static bool suggest_within(struct text word, unsigned slips, struct options_erro
     return found;
 }
 
-bool option_suggest_keys(struct text key, struct options_error *error)
+bool option_suggest_keys(const struct option_family *family, struct text key, struct options_error *error)
 {
     key = without_dashes(key);
     if (text_length(key) >= SHORTEST_TELLING_KEY)
         for (unsigned slips = 1; slips <= MOST_SLIPS; slips++)
-            if (suggest_within(key, slips, error))
+            if (suggest_within(family, key, slips, error))
                 return false;
-    for (const struct option_declaration *option = option_table; option->is_reserved; option++)
-        refuse_further(error, "%s%s", option == option_table ? "choose from " : ", ", option->key);
+    for (const struct option_declaration *option = family->options; option->is_reserved; option++)
+        refuse_further(error, "%s%s", option == family->options ? "choose from " : ", ", option->key);
     return refuse_further(error, " and the others in \"man lucidgc\"");
 }

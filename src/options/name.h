@@ -15,7 +15,8 @@ struct option_name {
 };
 
 /* Removes "key", "--key" or an OpenJ9 spelling from the front of `text`, if that names an option. */
-struct option_name option_take_name(struct text *text, bool (*is_in_key)(char));
+struct option_name option_take_name(const struct option_family *family, struct text *text,
+                                    bool (*is_in_key)(char));
 
 /* Continues the refusal of an unknown key with the keys that may have been meant. Returns false. */
-bool option_suggest_keys(struct text key, struct options_error *error);
+bool option_suggest_keys(const struct option_family *family, struct text key, struct options_error *error);

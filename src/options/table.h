@@ -13,12 +13,13 @@ enum option_kind {
     OPTION_SWITCH,          /* bool */
     OPTION_OPTIONAL_SWITCH, /* enum switch_choice */
     OPTION_FILE,            /* char[PATH_MAX] */
+    OPTION_TEXT,            /* likewise */
 };
 
 struct option_declaration {
     char key[24];
     enum option_kind kind;
-    unsigned offset;  /* of its field in struct options */
+    unsigned offset;  /* of its field in the struct of values */
     unsigned minimum; /* of a size or a count */
     unsigned maximum; /* of a count, or of a size that has one */
     /* After "log" and a space, a reserved key shows that the file name was left out. Any other word is the
@@ -28,6 +29,7 @@ struct option_declaration {
     bool is_for_recording;
     bool needs_regular_file;
     bool counts_milliseconds; /* if a duration has no unit; others count seconds */
+    bool can_be_off;          /* "off" or 0 then makes a number zero, and a text empty */
     char help[58];
 };
 
@@ -49,6 +51,24 @@ struct spelling_declaration {
 extern const struct option_declaration option_table[];
 extern const struct choice_declaration choice_table[];
 extern const struct spelling_declaration spelling_table[];
+
+/* The collector's options, whose values are a struct options, or the HotSpot agent's. */
+struct option_family {
+    const struct option_declaration *options;
+    const struct choice_declaration *choices;
+    const struct spelling_declaration *spellings;
+};
+
+#define COLLECTOR_OPTIONS (&(const struct option_family){option_table, choice_table, spelling_table})
+
+/* As options_parse. */
+bool option_family_parse(const struct option_family *family, void *values, const char *text,
+                         struct options_error *error);
+
+static inline bool option_is_free_text(const struct option_declaration *option)
+{
+    return option->kind == OPTION_FILE || option->kind == OPTION_TEXT;
+}
 
 static inline bool option_is_switch(const struct option_declaration *option)
 {

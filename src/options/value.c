@@ -4,10 +4,13 @@
 #include "options/refusal.h"
 #include "options/size.h"
 
-static bool advise_choices(const struct option_declaration *option, struct options_error *error)
+#include <string.h>
+
+static bool advise_choices(const struct option_family *family, const struct option_declaration *option,
+                           struct options_error *error)
 {
     const char *lead = "; try ";
-    for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++) {
+    for (const struct choice_declaration *choice = family->choices; choice->name[0]; choice++) {
         if (choice->offset != option->offset)
             continue;
         bool is_last = choice[1].offset != option->offset;
@@ -27,11 +30,12 @@ static bool advise_size(const struct option_declaration *option, struct options_
     return refuse_further(error, "; try 512m or 2g");
 }
 
-static bool advise(const struct option_declaration *option, struct options_error *error)
+static bool advise(const struct option_family *family, const struct option_declaration *option,
+                   struct options_error *error)
 {
     switch (option->kind) {
     case OPTION_CHOICE:
-        return advise_choices(option, error);
+        return advise_choices(family, option, error);
     case OPTION_SIZE:
         return advise_size(option, error);
     case OPTION_DURATION:
@@ -45,15 +49,18 @@ static bool advise(const struct option_declaration *option, struct options_error
     case OPTION_FILE:
         return refuse_further(error, "; try a file name%s",
                               option->needs_regular_file ? "" : ", or - for standard error");
+    case OPTION_TEXT:
+        return refuse_further(error, "; put it in quotes if it has spaces or commas, or try off");
     }
     return false;
 }
 
 /* Each reader stores the value and returns NULL, or says what is wrong with it. */
 
-static const char *read_choice(const struct option_declaration *option, struct text value, unsigned *field)
+static const char *read_choice(const struct option_family *family, const struct option_declaration *option,
+                               struct text value, unsigned *field)
 {
-    for (const struct choice_declaration *choice = choice_table; choice->name[0]; choice++) {
+    for (const struct choice_declaration *choice = family->choices; choice->name[0]; choice++) {
         if (choice->offset != option->offset || !text_is_name(value, choice->name))
             continue;
         *field = choice->value;
@@ -148,12 +155,23 @@ static const char *read_switch(const struct option_declaration *option, struct t
     return NULL;
 }
 
-static const char *read_value(const struct option_declaration *option, struct text value, char quote,
-                              void *field)
+static bool read_off(const struct option_declaration *option, struct text value, void *field)
 {
+    bool enabled = false;
+    if (!text_is_name(value, "none") && (!switch_read(value, &enabled) || enabled))
+        return false;
+    memset(field, 0, option->kind == OPTION_COUNT ? sizeof(unsigned) : sizeof(uint64_t));
+    return true;
+}
+
+static const char *read_value(const struct option_family *family, const struct option_declaration *option,
+                              struct text value, char quote, void *field)
+{
+    if (option->can_be_off && read_off(option, text_trimmed(value), field))
+        return NULL;
     switch (option->kind) {
     case OPTION_CHOICE:
-        return read_choice(option, text_trimmed(value), field);
+        return read_choice(family, option, text_trimmed(value), field);
     case OPTION_SIZE:
         return read_size(option, text_trimmed(value), field);
     case OPTION_DURATION:
@@ -164,23 +182,24 @@ static const char *read_value(const struct option_declaration *option, struct te
     case OPTION_OPTIONAL_SWITCH:
         return read_switch(option, text_trimmed(value), field);
     case OPTION_FILE:
+    case OPTION_TEXT:
         return read_file(value, quote, field);
     }
     __builtin_unreachable();
 }
 
-bool option_set(struct options *options, const struct option_declaration *option, struct text value,
-                char quote, struct options_error *error)
+bool option_set(const struct option_family *family, void *values, const struct option_declaration *option,
+                struct text value, char quote, struct options_error *error)
 {
     if (text_length(value) == 0) {
         refuse(error, "%s needs a value", option->key);
-        return advise(option, error);
+        return advise(family, option, error);
     }
-    const char *fault = read_value(option, value, quote, (char *)options + option->offset);
+    const char *fault = read_value(family, option, value, quote, (char *)values + option->offset);
     if (!fault)
         return true;
     refuse_text(error, option->key, value, "%s", fault);
-    return advise(option, error);
+    return advise(family, option, error);
 }
 
 bool option_take_rotation(struct options *options, struct text *rest, struct options_error *error)
@@ -192,7 +211,8 @@ bool option_take_rotation(struct options *options, struct text *rest, struct opt
         struct text after = *rest;
         if (!text_take_character(&after, ',') || !character_is_digit(text_first(after)))
             break;
-        if (!option_set(options, option, text_take_while(&after, character_is_digit), '\0', error))
+        if (!option_set(COLLECTOR_OPTIONS, options, option, text_take_while(&after, character_is_digit), '\0',
+                        error))
             return false;
         *rest = after;
     }

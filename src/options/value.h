@@ -5,8 +5,8 @@
 #include "options/text.h"
 
 /* `quote` is the character that enclosed the value and is doubled inside it, or zero. */
-bool option_set(struct options *options, const struct option_declaration *option, struct text value,
-                char quote, struct options_error *error);
+bool option_set(const struct option_family *family, void *values, const struct option_declaration *option,
+                struct text value, char quote, struct options_error *error);
 
 /* Reads on, off, yes, no, true, false, 1 or 0. */
 bool switch_read(struct text word, bool *enabled);

@@ -1,4 +1,4 @@
-#include "observe/intern.h"
+#include "formats/intern.h"
 
 #define MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
 
