@@ -15,7 +15,7 @@
 static const char options_variable[] = "LUCIDGC_OPTIONS";
 static const char search_variable[] = "LD_LIBRARY_PATH";
 
-static void set_variable(const char *name, const char *value)
+void environment_set(const char *name, const char *value)
 {
     if (setenv(name, value, true) != 0)
         fail(STATUS_FAILED, "cannot set %s: %s", name, strerror(errno));
@@ -29,17 +29,17 @@ void environment_read_options(struct options *options)
         fail(STATUS_USAGE, "in %s: %s", options_variable, error.message);
 }
 
-static void write_file_name(FILE *list, const char *name)
+void environment_write_value(FILE *list, const char *value)
 {
-    if (!strpbrk(name, ",;'\" \t\n\v\f\r")) {
-        fputs(name, list);
+    if (!strpbrk(value, ",;'\" \t\n\v\f\r")) {
+        fputs(value, list);
         return;
     }
     fputc('"', list);
-    for (; *name; name++) {
-        if (*name == '"')
+    for (; *value; value++) {
+        if (*value == '"')
             fputc('"', list);
-        fputc(*name, list);
+        fputc(*value, list);
     }
     fputc('"', list);
 }
@@ -89,7 +89,7 @@ static void write_if_chosen(FILE *list, const struct option_declaration *option,
     case OPTION_FILE:
     case OPTION_TEXT:
         if (*(const char *)field)
-            write_file_name(begin_entry(list, option), field);
+            environment_write_value(begin_entry(list, option), field);
         break;
     }
 }
@@ -106,7 +106,7 @@ void environment_write_options(const struct options *options)
     if (fclose(list) != 0)
         fail(STATUS_FAILED, "out of memory");
     if (length > 0)
-        set_variable(options_variable, text);
+        environment_set(options_variable, text);
     else
         unsetenv(options_variable);
     free(text);
@@ -117,7 +117,7 @@ void environment_begin_run(bool may_join)
     if (may_join && getenv(OS_RUN_VARIABLE))
         return;
     char *run = formatted("%d-%lu", getpid(), os_read_clock_ns(CLOCK_REALTIME));
-    set_variable(OS_RUN_VARIABLE, run);
+    environment_set(OS_RUN_VARIABLE, run);
     free(run);
 }
 
@@ -129,6 +129,6 @@ void environment_prefer_folder(const char *folder)
     /* An empty entry would make the loader search the current directory. */
     const char *others = getenv(search_variable);
     char *folders = others && *others ? formatted("%s:%s", folder, others) : formatted("%s", folder);
-    set_variable(search_variable, folders);
+    environment_set(search_variable, folders);
     free(folders);
 }

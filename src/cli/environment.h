@@ -4,6 +4,12 @@
 
 #include "options/options.h"
 
+#include <stdio.h>
+
+void environment_set(const char *name, const char *value);
+/* Writes one value of a list of options, in quotes if it needs them. */
+void environment_write_value(FILE *list, const char *value);
+
 void environment_read_options(struct options *options);
 void environment_write_options(const struct options *options);
 /* Tells the library that the processes from here on are a run of their own, unless `may_join` the one that

@@ -18,16 +18,29 @@ static bool is_standard_error(const char *name)
     return strcmp(name, "-") == 0;
 }
 
-/* Also gives the path that this process, which becomes the program, would have. */
-static void make_absolute(char name[PATH_MAX], const char *what, char path[PATH_MAX])
+static _Noreturn void fail_for_length(const char *what)
 {
+    fail(STATUS_FAILED, "the %s's full path is too long; choose a shorter one", what);
+}
+
+void files_make_absolute(char name[PATH_MAX], const char *what)
+{
+    char path[PATH_MAX];
     char folder[PATH_MAX] = "";
     if (name[0] != '/' && !getcwd(folder, sizeof folder))
         fail(STATUS_FAILED, "cannot find the current directory: %s; give the %s's full path", strerror(errno),
              what);
-    if (!file_name_in_folder(folder, name, path) ||
-        !file_name_expand(strcpy(name, path), (struct file_naming){.process_id = getpid()}, path))
-        fail(STATUS_FAILED, "the %s's full path is too long; choose a shorter one", what);
+    if (!file_name_in_folder(folder, name, path))
+        fail_for_length(what);
+    strcpy(name, path);
+}
+
+/* Also gives the path that this process, which becomes the program, would have. */
+static void make_absolute(char name[PATH_MAX], const char *what, char path[PATH_MAX])
+{
+    files_make_absolute(name, what);
+    if (!file_name_expand(name, (struct file_naming){.process_id = getpid()}, path))
+        fail_for_length(what);
 }
 
 static bool can_open(const char *path, int flags)
@@ -64,7 +77,7 @@ static void prepare_log(char name[PATH_MAX])
              strerror(errno));
 }
 
-static void prepare_output(char name[PATH_MAX], const char *what, bool may_be_stream)
+void files_prepare_output(char name[PATH_MAX], const char *what, bool may_be_stream)
 {
     char path[PATH_MAX];
     struct stat status;
@@ -77,6 +90,19 @@ static void prepare_output(char name[PATH_MAX], const char *what, bool may_be_st
         fail(STATUS_FAILED, "cannot write the %s %s: it must be a regular file", what, name);
     if (!can_open(path, 0) && (errno != ENOENT || !can_create_beside(path)))
         fail(STATUS_FAILED, "cannot write the %s %s: %s; choose another", what, name, strerror(errno));
+}
+
+void files_prepare_folder(char name[PATH_MAX], const char *what)
+{
+    char path[PATH_MAX];
+    if (!name[0])
+        return;
+    make_absolute(name, what, path);
+    char *inside = formatted("%s/file", path);
+    /* One that is missing is made when it is needed. */
+    if (!can_create_beside(inside) && (errno != ENOENT || !can_create_beside(path)))
+        fail(STATUS_FAILED, "cannot write in the %s %s: %s; choose another", what, name, strerror(errno));
+    free(inside);
 }
 
 static const struct option_declaration *next_output(const struct option_declaration *option)
@@ -102,7 +128,7 @@ void files_prepare(struct options *options, const struct options *inherited)
         char *what = formatted("%s file", each->key);
         has_files |= name[0] != '\0';
         has_own_files |= strcmp(name, (const char *)inherited + each->offset) != 0;
-        prepare_output(name, what, !each->needs_regular_file);
+        files_prepare_output(name, what, !each->needs_regular_file);
         free(what);
         for (const struct option_declaration *other = option_table; (other = next_output(other)) != each;
              other++)

@@ -1,4 +1,9 @@
-/* The list of flags in the command's help. */
+/* The lists of flags in the command's help. */
 #pragma once
 
-void flag_help_print(void);
+#include "options/table.h"
+
+void flag_help_print_collector(void);
+/* In the order of its table. */
+void flag_help_print_family(const struct option_family *family);
+void flag_help_print_line(const char *flag, const char *help);

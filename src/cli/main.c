@@ -1,5 +1,6 @@
 #include "cli/census/commands.h"
 #include "cli/command.h"
+#include "cli/jvm/jvm.h"
 #include "cli/live/commands.h"
 #include "cli/reading/convert.h"
 #include "cli/reading/summary.h"
@@ -12,8 +13,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command, &ps_command,   &stat_command, &ctl_command,    &metrics_command, &summary_command,
-    &top_command, &diff_command, &why_command,  &report_command, &convert_command, NULL,
+    &run_command,     &jvm_command,     &ps_command,  &stat_command, &ctl_command,
+    &metrics_command, &summary_command, &top_command, &diff_command, &why_command,
+    &report_command,  &convert_command, NULL,
 };
 
 static const struct command *command_named(const char *name)
@@ -28,7 +30,8 @@ static int print_overview(void)
 {
     puts("Usage: lucidgc COMMAND [ARGUMENTS]\n"
          "       lucidgc --help | --version\n\n"
-         "A garbage collector for programs that use Boehm's libgc.so.1.\n\n"
+         "A garbage collector for programs that use Boehm's libgc.so.1,\n"
+         "and a record of what fills the heap for those and for Java's.\n\n"
          "Commands:");
     for (const struct command *const *command = commands; *command; command++)
         printf("  %-9s %s\n", (*command)->name, (*command)->summary);

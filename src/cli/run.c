@@ -14,13 +14,16 @@
 static int run(char **arguments)
 {
     struct options options = {0};
-    struct flags flags = flags_split(arguments);
+    const struct flag_rules rules = {COLLECTOR_OPTIONS, "run", "--report", "a file; try --report out.html",
+                                     false};
+    struct flags flags = flags_split(&rules, arguments);
+    const char *report_path = flags.own_value;
     if (flags.wants_help)
         return command_help(&run_command);
     environment_read_options(&options);
     struct options inherited = options;
-    options.census |= flags.report_path != NULL;
-    flags_apply(&flags, &options);
+    options.census |= report_path != NULL;
+    flags_apply_to_collector(&flags, &options);
     struct options_error error;
     if (!options_check(&options, &error))
         fail(STATUS_USAGE, "%s", error.message);
@@ -33,8 +36,8 @@ static int run(char **arguments)
     char *path = program_find(program[0]);
     if (!path)
         fail(STATUS_NOT_FOUND, "%s: command not found", program[0]);
-    if (flags.report_path)
-        reported_run_begin(flags.report_path, &options);
+    if (report_path)
+        reported_run_begin(report_path, &options);
     files_prepare(&options, &inherited);
     environment_write_options(&options);
     environment_prefer_folder(library.folder);
@@ -44,7 +47,7 @@ static int run(char **arguments)
 
 static void print_details(void)
 {
-    flag_help_print();
+    flag_help_print_collector();
     puts("\nA SIZE is a number of bytes, or has a unit: 64k, 512m, 1.5g.\n"
          "A flag without a value is a switch, which also takes =on and =off.\n"
          "Each flag is also an option in LUCIDGC_OPTIONS=\"policy=nogc,max-heap=2g\"; flags win.\n"

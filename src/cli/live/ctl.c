@@ -1,7 +1,9 @@
 #include "cli/census/types_view.h"
+#include "cli/jvm/settings.h"
 #include "cli/live/census.h"
 #include "cli/live/commands.h"
 #include "cli/live/delivery.h"
+#include "cli/live/figures.h"
 #include "cli/live/quantity.h"
 #include "cli/live/waiting.h"
 #include "cli/words.h"
@@ -9,14 +11,14 @@
 #include "options/size.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#define ACTIONS "gc, softmx SIZE, config, census, dump FILE, jfr start FILE or jfr stop"
+#define ACTIONS                                                                                              \
+    "gc, softmx SIZE, config, census, dump FILE, jfr start FILE or jfr stop, and for a JVM incident, set "   \
+    "KEY=VALUE, on or off"
 
 static bool is_word(const char *word, const char *name)
 {
@@ -79,6 +81,34 @@ static struct request census_request(char **words)
     return (struct request){.code = LIVE_SET_CENSUS, .number = is_word(words[0], "on")};
 }
 
+static struct request options_request(struct settings *settings)
+{
+    static char list[PATH_MAX];
+    settings_write_for_page(settings, list);
+    settings_free(settings);
+    return (struct request){.code = LIVE_SET_OPTIONS, .text = list};
+}
+
+static struct request set_request(char **words)
+{
+    if (!words[0])
+        fail(STATUS_USAGE, "set needs an option; try \"set census-interval=10m\"");
+    struct settings *settings = settings_new();
+    for (; *words; words++)
+        settings_add_word(settings, *words);
+    return options_request(settings);
+}
+
+static struct request switch_request(char **names, bool is_on)
+{
+    struct settings *settings = settings_new();
+    if (!names[0])
+        settings_add_switch(settings, "agent", is_on);
+    for (; *names; names++)
+        settings_add_switch(settings, *names, is_on);
+    return options_request(settings);
+}
+
 static struct request plain_request(enum live_command_code code, char **words)
 {
     words_refuse_extra(&ctl_command, words[0]);
@@ -103,6 +133,12 @@ static struct request read_request(char **words, const char *max_size)
         return softmx_request(words + 1);
     if (is_word(words[0], "config"))
         return plain_request(LIVE_CONFIG, words + 1);
+    if (is_word(words[0], "incident"))
+        return plain_request(LIVE_INCIDENT, words + 1);
+    if (is_word(words[0], "set"))
+        return set_request(words + 1);
+    if (is_word(words[0], "on") || is_word(words[0], "off"))
+        return switch_request(words + 1, is_word(words[0], "on"));
     if (!is_word(words[0], "jfr"))
         fail(STATUS_USAGE, "\"%s\" is not something that a process can be told; try " ACTIONS, words[0]);
     if (!is_word(words[1], "stop"))
@@ -110,26 +146,12 @@ static struct request read_request(char **words, const char *max_size)
     return plain_request(LIVE_STOP_JFR, words + 2);
 }
 
-static bool sees_the_same(const struct process *process, const char *entry, const char *own_path)
-{
-    struct stat theirs;
-    struct stat ours;
-    int hold = process_open_entry(process, entry, O_PATH);
-    if (hold < 0)
-        return true;
-    bool differs = fstat(hold, &theirs) == 0 && stat(own_path, &ours) == 0 &&
-                   (theirs.st_dev != ours.st_dev || theirs.st_ino != ours.st_ino);
-    close(hold);
-    return !differs;
-}
-
 static void explain_foreign_path(const struct watch *watch, const char *name, const struct delivery *delivery)
 {
     const struct process *process = &watch->process;
     char expected[PATH_MAX];
     struct file_naming naming = {.process_id = (int)watch->page.shared->figures.process_id};
-    if ((sees_the_same(process, "ns/mnt", "/proc/self/ns/mnt") && sees_the_same(process, "root", "/")) ||
-        !file_name_expand(name, naming, expected))
+    if (process_shares_our_files(process) || !file_name_expand(name, naming, expected))
         return;
     /* The reply ends with the file's name, which is another if that one was taken. */
     const char *chosen = delivery->outcome == DELIVERY_DONE ? strchr(delivery->reply, '/') : NULL;
@@ -193,6 +215,11 @@ static int control(char **arguments)
         fail(STATUS_USAGE, "--references goes only with \"census\"");
     struct watch watch;
     watch_begin(&watch, id);
+    if ((request.code == LIVE_SET_OPTIONS || request.code == LIVE_INCIDENT) &&
+        !figures_are_of_jvm(&watch.page.shared->figures))
+        fail(STATUS_FAILED,
+             "\"%s\" is for a JVM with lucidgc's agent, and process %d runs on lucidgc's own collector",
+             arguments[1], id);
     if (request.code == LIVE_TAKE_CENSUS)
         return show_census(&watch, references != NULL, patience_ns);
 
@@ -201,8 +228,10 @@ static int control(char **arguments)
         explain_queued(&watch, &request);
     else
         print_reply(&watch, &delivery);
-    if (request.text)
+    if (request.text && request.code != LIVE_SET_OPTIONS)
         explain_foreign_path(&watch, request.text, &delivery);
+    if (request.code == LIVE_INCIDENT && delivery.outcome == DELIVERY_DONE)
+        explain_foreign_path(&watch, "", &delivery);
     free(delivery.reply);
     return delivery.outcome == DELIVERY_REFUSED ? STATUS_FAILED : EXIT_SUCCESS;
 }
@@ -217,17 +246,22 @@ static void print_details(void)
          "  config           Print the settings in force\n"
          "  jfr start FILE   Start a flight recording; the process itself opens the file\n"
          "  jfr stop         End the recording\n\n"
+         "For a JVM with the agent, which takes all of those but dump and softmx:\n"
+         "  incident         Write an incident archive now\n"
+         "  set KEY=VALUE... Change options; \"lucidgc jvm --help\" lists them\n"
+         "  on|off [WHAT...] Turn switches such as sites or on-oom, or else the whole agent\n\n"
          "  --max-size SIZE  With jfr start: keep only the newest part of the recording\n"
          "  --references     With census: also count the references between types\n"
          "  --wait SECONDS   How long the process has to take the command; 1.5 by default\n\n"
-         "A process takes commands when it allocates, or at once if it was started with control=thread.\n"
-         "One that it has not taken in time stays queued, and the exit status is 0;\n"
+         "A process takes commands when it allocates, or at once if it was started with control=thread\n"
+         "or is a JVM. One that it has not taken in time stays queued, and the exit status is 0;\n"
          "only a census is withdrawn.");
 }
 
 const struct command ctl_command = {
     .name = "ctl",
-    .synopsis = "PID gc | census [on|off] | dump FILE | softmx SIZE | config | jfr start FILE | jfr stop",
+    .synopsis = "PID gc | census [on|off] | dump FILE | softmx SIZE | config | jfr start FILE | jfr stop | "
+                "incident | set KEY=VALUE... | on|off [WHAT...]",
     .summary = "Make a process collect, count, dump, resize or record",
     .print_details = print_details,
     .execute = control,

@@ -1,6 +1,7 @@
 #include "cli/live/delivery.h"
 
 #include "cli/command.h"
+#include "cli/live/figures.h"
 #include "cli/live/waiting.h"
 
 #include <signal.h>
@@ -56,6 +57,10 @@ static struct live_command *enter_queue(struct watch *watch, const struct reques
         if (outcome == QUEUE_LOCKED)
             fail(STATUS_FAILED, "the queue of process %d is locked by another client, which may be stopped",
                  watch->process.id);
+        if (figures_are_of_jvm(&watch->page.shared->figures))
+            fail(STATUS_FAILED,
+                 "the queue of process %d is full: %d commands wait for its agent, which is busy or stopped",
+                 watch->process.id, LIVE_COMMAND_SLOTS);
         fail(STATUS_FAILED,
              "the queue of process %d is full: %d commands wait for its next allocation; try again after "
              "that, or start the process with control=thread",

@@ -2,6 +2,13 @@
 
 #include "cli/live/waiting.h"
 
+#include <string.h>
+
+bool figures_are_of_jvm(const struct live_figures *figures)
+{
+    return strncmp(figures->door, "jvm", sizeof figures->door) == 0;
+}
+
 struct totals figures_totals(const struct live_figures *figures)
 {
     struct totals totals = {0};
@@ -41,7 +48,25 @@ static struct json_object *pool_as_json(const struct live_pool *pool)
     return object;
 }
 
-static struct json_object *collector_as_json(const struct live_collector *collector)
+/* Null for a JVM, whose agent does not measure it. */
+static struct json_object *own_figure(const struct live_figures *figures, uint64_t figure)
+{
+    return figures_are_of_jvm(figures) ? NULL : json_unsigned(figure);
+}
+
+static void add_jvm_figures(struct json_object *object, const struct live_figures *figures)
+{
+    const struct live_usage *usage = &figures->metaspace;
+    struct json_object *metaspace = json_set(object, "metaspace", with_usage(json_new_object(), usage));
+    if (!usage->max_bytes)
+        json_set(metaspace, "max_bytes", NULL);
+    json_set(object, "censuses", json_unsigned(figures->censuses));
+    json_set(object, "discarded_censuses", json_unsigned(figures->discarded_censuses));
+    json_set(object, "incidents", json_unsigned(figures->incidents));
+}
+
+static struct json_object *collector_as_json(const struct live_figures *figures,
+                                             const struct live_collector *collector)
 {
     struct json_object *object = json_new_object();
     json_set(object, "name", json_text(collector->name));
@@ -49,7 +74,7 @@ static struct json_object *collector_as_json(const struct live_collector *collec
     json_set(object, "cycles", json_unsigned(collector->cycles));
     json_set(object, "total_pause_ns", json_unsigned(collector->total_pause_ns));
     json_set(object, "longest_pause_ns", json_unsigned(collector->longest_pause_ns));
-    json_set(object, "cpu_ns", json_unsigned(collector->cpu_ns));
+    json_set(object, "cpu_ns", own_figure(figures, collector->cpu_ns));
     return object;
 }
 
@@ -82,10 +107,10 @@ struct json_object *figures_as_json(const struct live_figures *figures, pid_t pr
     json_set(object, "uptime_ns", json_unsigned(figures_uptime_ns(figures)));
     json_set(object, "written_ns", json_unsigned(figures->written_ns));
     json_set(object, "heap", with_usage(json_new_object(), &figures->heap));
-    json_set(object, "softmx_bytes", json_unsigned(figures->softmx_bytes));
+    json_set(object, "softmx_bytes", own_figure(figures, figures->softmx_bytes));
     json_set(object, "live_bytes", json_unsigned(figures->live_bytes));
     json_set(object, "allocated_bytes", json_unsigned(figures->allocated_bytes));
-    json_set(object, "promoted_bytes", json_unsigned(figures->promoted_bytes));
+    json_set(object, "promoted_bytes", own_figure(figures, figures->promoted_bytes));
     json_set(object, "cycles", json_unsigned(totals.cycles));
     json_set(object, "total_pause_ns", json_unsigned(totals.pause_ns));
     json_set(object, "longest_pause_ns", json_unsigned(totals.longest_pause_ns));
@@ -96,6 +121,8 @@ struct json_object *figures_as_json(const struct live_figures *figures, pid_t pr
         json_append(pools, pool_as_json(&figures->pools[index]));
     struct json_object *collectors = json_set(object, "collectors", json_new_array());
     for (size_t index = 0; index < figures->collector_count; index++)
-        json_append(collectors, collector_as_json(&figures->collectors[index]));
+        json_append(collectors, collector_as_json(figures, &figures->collectors[index]));
+    if (figures_are_of_jvm(figures))
+        add_jvm_figures(object, figures);
     return object;
 }

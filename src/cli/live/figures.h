@@ -13,6 +13,9 @@ struct totals {
     uint64_t longest_pause_ns;
 };
 
+/* The figures may be those of the page itself. */
+bool figures_are_of_jvm(const struct live_figures *figures);
+
 struct totals figures_totals(const struct live_figures *figures);
 
 /* Up to now, however old the copy is. */

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -42,7 +43,7 @@ void process_close(struct process *process)
     process->folder = -1;
 }
 
-static FILE *stream_of(int descriptor)
+FILE *process_stream_of(int descriptor)
 {
     FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "r");
     if (descriptor >= 0 && !stream)
@@ -59,7 +60,7 @@ static const char *value_of(const char *line, const char *key)
 bool process_read_status(const struct process *process, struct process_status *status)
 {
     *status = (struct process_status){0};
-    FILE *stream = stream_of(openat(process->folder, "status", O_RDONLY | O_CLOEXEC));
+    FILE *stream = process_stream_of(openat(process->folder, "status", O_RDONLY | O_CLOEXEC));
     /* A lack of descriptors says nothing about the process. */
     if (!stream)
         return errno != ESRCH && errno != ENOENT;
@@ -75,6 +76,8 @@ bool process_read_status(const struct process *process, struct process_status *s
             status->inner_id = strtoull(strrchr(line, '\t'), NULL, 10);
         if (value_of(line, "Uid"))
             status->user = (uid_t)strtoul(value_of(line, "Uid"), NULL, 10);
+        if (value_of(line, "SigCgt"))
+            status->caught_signals = strtoull(value_of(line, "SigCgt"), NULL, 16);
         if (value_of(line, "Threads"))
             threads = strtoul(value_of(line, "Threads"), NULL, 10);
     }
@@ -112,11 +115,29 @@ int process_open_entry(const struct process *process, const char *name, int flag
     return openat(process->folder, path, flags | O_CLOEXEC);
 }
 
+static bool sees_the_same(const struct process *process, const char *entry, const char *own_path)
+{
+    struct stat theirs;
+    struct stat ours;
+    int hold = process_open_entry(process, entry, O_PATH);
+    if (hold < 0)
+        return true;
+    bool differs = fstat(hold, &theirs) == 0 && stat(own_path, &ours) == 0 &&
+                   (theirs.st_dev != ours.st_dev || theirs.st_ino != ours.st_ino);
+    close(hold);
+    return !differs;
+}
+
+bool process_shares_our_files(const struct process *process)
+{
+    return sees_the_same(process, "ns/mnt", "/proc/self/ns/mnt") && sees_the_same(process, "root", "/");
+}
+
 char *process_command_line(const struct process *process)
 {
     char line[COMMAND_LINE_BYTES];
     size_t length = 0;
-    FILE *stream = stream_of(process_open_entry(process, "cmdline", O_RDONLY));
+    FILE *stream = process_stream_of(process_open_entry(process, "cmdline", O_RDONLY));
     if (stream) {
         length = fread(line, 1, sizeof line, stream);
         fclose(stream);
@@ -131,7 +152,7 @@ char *process_command_line(const struct process *process)
 
 bool process_maps_file(const struct process *process, dev_t device, ino_t inode)
 {
-    FILE *stream = stream_of(process_open_entry(process, "maps", O_RDONLY));
+    FILE *stream = process_stream_of(process_open_entry(process, "maps", O_RDONLY));
     if (!stream)
         return false;
     char *identity = formatted(" %02x:%02x %lu ", major(device), minor(device), inode);

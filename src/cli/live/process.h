@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 struct process {
@@ -14,6 +15,7 @@ struct process {
 struct process_status {
     uint64_t inner_id; /* as the process sees it, in its own PID namespace */
     uid_t user;
+    uint64_t caught_signals; /* bit 0 is signal 1 */
     bool is_stopped;
     bool main_thread_has_ended;
 };
@@ -31,6 +33,11 @@ bool process_has_ended(const struct process *process);
 
 /* Opens an entry such as "fd" or "root", through another thread if the main one has ended. */
 int process_open_entry(const struct process *process, const char *name, int flags);
+/* Takes over such a descriptor. NULL if it is -1. */
+FILE *process_stream_of(int descriptor);
+
+/* False if a path may mean another file to it, as in a container. */
+bool process_shares_our_files(const struct process *process);
 
 /* The arguments, joined by spaces and printable. The caller frees them. */
 char *process_command_line(const struct process *process);

@@ -1,5 +1,6 @@
 #include "cli/live/prometheus.h"
 
+#include "cli/live/figures.h"
 #include "cli/live/waiting.h"
 
 #include <inttypes.h>
@@ -26,8 +27,6 @@ struct family {
 static const struct family process_families[] = {
     {"jvm_gc_memory_allocated_bytes_total", "counter", OF_PROCESS(allocated_bytes), UNIT_WHOLE,
      "Bytes that the program has allocated"},
-    {"jvm_gc_memory_promoted_bytes_total", "counter", OF_PROCESS(promoted_bytes), UNIT_WHOLE,
-     "Bytes promoted out of the nursery"},
     {"jvm_gc_live_data_size_bytes", "gauge", OF_PROCESS(live_bytes), UNIT_WHOLE,
      "Bytes in use after the last global cycle"},
     {"jvm_gc_max_data_size_bytes", "gauge", OF_PROCESS(heap.max_bytes), UNIT_WHOLE,
@@ -35,8 +34,6 @@ static const struct family process_families[] = {
     {"lucidgc_heap_used_bytes", "gauge", OF_PROCESS(heap.used_bytes), UNIT_WHOLE, "Bytes in use in the heap"},
     {"lucidgc_heap_committed_bytes", "gauge", OF_PROCESS(heap.total_bytes), UNIT_WHOLE, "The heap's size"},
     {"lucidgc_heap_max_bytes", "gauge", OF_PROCESS(heap.max_bytes), UNIT_WHOLE, "The heap's maximum"},
-    {"lucidgc_softmx_bytes", "gauge", OF_PROCESS(softmx_bytes), UNIT_WHOLE,
-     "The heap's soft maximum, or 0 if there is none"},
     {"lucidgc_last_cycle_id", "gauge", OF_PROCESS(last_cycle.id), UNIT_WHOLE,
      "The ID of the last cycle that has ended, or 0"},
     {"lucidgc_last_pause_seconds", "gauge", OF_PROCESS(last_pause_ns), UNIT_NS,
@@ -45,6 +42,33 @@ static const struct family process_families[] = {
      "1 while a flight recording is being written"},
     {"lucidgc_start_time_seconds", "gauge", OF_PROCESS(start_unix_ns), UNIT_NS,
      "When the collector started, in Unix time"},
+    {0},
+};
+
+/* What a JVM's agent does not measure. */
+static const struct family own_families[] = {
+    {"jvm_gc_memory_promoted_bytes_total", "counter", OF_PROCESS(promoted_bytes), UNIT_WHOLE,
+     "Bytes promoted out of the nursery"},
+    {"lucidgc_softmx_bytes", "gauge", OF_PROCESS(softmx_bytes), UNIT_WHOLE,
+     "The heap's soft maximum, or 0 if there is none"},
+    {0},
+};
+
+static const struct family jvm_families[] = {
+    {"lucidgc_metaspace_used_bytes", "gauge", OF_PROCESS(metaspace.used_bytes), UNIT_WHOLE,
+     "Bytes in use in metaspace"},
+    {"lucidgc_metaspace_committed_bytes", "gauge", OF_PROCESS(metaspace.total_bytes), UNIT_WHOLE,
+     "The size of metaspace"},
+    {"lucidgc_censuses_total", "counter", OF_PROCESS(censuses), UNIT_WHOLE, "Whole censuses"},
+    {"lucidgc_discarded_censuses_total", "counter", OF_PROCESS(discarded_censuses), UNIT_WHOLE,
+     "Censuses that were interrupted, and so discarded"},
+    {"lucidgc_incidents_total", "counter", OF_PROCESS(incidents), UNIT_WHOLE, "Incidents"},
+    {0},
+};
+
+static const struct family metaspace_limit_families[] = {
+    {"lucidgc_metaspace_max_bytes", "gauge", OF_PROCESS(metaspace.max_bytes), UNIT_WHOLE,
+     "The maximum of metaspace"},
     {0},
 };
 
@@ -75,6 +99,10 @@ static const struct family area_families[] = {
 static const struct family collector_families[] = {
     {"lucidgc_longest_pause_seconds", "gauge", OF_COLLECTOR(longest_pause_ns), UNIT_NS,
      "A collector's longest pause"},
+    {0},
+};
+
+static const struct family own_collector_families[] = {
     {"lucidgc_collection_cpu_seconds_total", "counter", OF_COLLECTOR(cpu_ns), UNIT_NS,
      "CPU time in a collector's cycles, on all threads"},
     {0},
@@ -109,15 +137,23 @@ static void introduce(FILE *out, const char *name, const char *type, const char 
     fprintf(out, "# HELP %s %s.\n# TYPE %s %s\n", name, help, name, type);
 }
 
+static void write_families(FILE *out, const struct live_figures *figures, const struct family *family)
+{
+    for (; family->name; family++) {
+        introduce(out, family->name, family->type, family->help);
+        fprintf(out, "%s %s\n", family->name, sample_of(family, figures).text);
+    }
+}
+
 static void write_process(FILE *out, const struct live_figures *figures)
 {
     introduce(out, "lucidgc_info", "gauge", "The collector's version, interface and policy");
     fprintf(out, "lucidgc_info{version=\"%s\",door=\"%s\",policy=\"%s\"} 1\n", figures->version,
             figures->door, figures->policy);
-    for (const struct family *family = process_families; family->name; family++) {
-        introduce(out, family->name, family->type, family->help);
-        fprintf(out, "%s %s\n", family->name, sample_of(family, figures).text);
-    }
+    write_families(out, figures, process_families);
+    write_families(out, figures, figures_are_of_jvm(figures) ? jvm_families : own_families);
+    if (figures_are_of_jvm(figures) && figures->metaspace.max_bytes)
+        write_families(out, figures, metaspace_limit_families);
 }
 
 /* `labels` ends with the name of the label that holds the pool's name. */
@@ -132,7 +168,7 @@ static void write_pools(FILE *out, const struct live_figures *figures, const str
     }
 }
 
-static void write_collectors(FILE *out, const struct live_figures *figures)
+static void write_collections(FILE *out, const struct live_figures *figures)
 {
     introduce(out, "jvm_gc_collection_seconds", "summary", "A collector's cycles and their time in pauses");
     for (size_t index = 0; index < figures->collector_count; index++) {
@@ -142,7 +178,11 @@ static void write_collectors(FILE *out, const struct live_figures *figures)
         fprintf(out, "jvm_gc_collection_seconds_sum{gc=\"%s\"} %s\n", collector->name,
                 number_of(collector->total_pause_ns, UNIT_NS).text);
     }
-    for (const struct family *family = collector_families; family->name; family++) {
+}
+
+static void write_collectors(FILE *out, const struct live_figures *figures, const struct family *family)
+{
+    for (; family->name; family++) {
         introduce(out, family->name, family->type, family->help);
         for (size_t index = 0; index < figures->collector_count; index++)
             fprintf(out, "%s{gc=\"%s\"} %s\n", family->name, figures->collectors[index].name,
@@ -172,7 +212,10 @@ void prometheus_write(FILE *out, const struct live_figures *figures)
     write_process(out, figures);
     write_pools(out, figures, pool_families, "pool");
     write_pools(out, figures, area_families, "area=\"heap\",id");
-    write_collectors(out, figures);
+    write_collections(out, figures);
+    write_collectors(out, figures, collector_families);
+    if (!figures_are_of_jvm(figures))
+        write_collectors(out, figures, own_collector_families);
     introduce(out, "jvm_gc_pause_seconds", "histogram", "The lengths of a collector's pauses");
     for (size_t index = 0; index < figures->collector_count; index++)
         write_histogram(out, &figures->collectors[index]);

@@ -151,7 +151,7 @@ static void print_details(void)
 const struct command ps_command = {
     .name = "ps",
     .synopsis = "[--json]",
-    .summary = "List the processes that run on lucidgc",
+    .summary = "List the processes that run on lucidgc or have its agent",
     .print_details = print_details,
     .execute = list_processes,
 };

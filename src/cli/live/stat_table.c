@@ -37,22 +37,27 @@ static void add_column(struct lines *lines, const char *heading, int least_width
     append(&lines->row, width, cell);
 }
 
-static void add_pool(struct lines *lines, const struct live_pool *pool)
+static void add_usage(struct lines *lines, const char *name, const struct live_usage *now)
 {
-    char *usage = formatted("%s/%s", quantity_of_bytes(pool->now.used_bytes).text,
-                            quantity_of_bytes(pool->now.total_bytes).text);
-    add_column(lines, pool->name, USAGE_COLUMNS, usage);
+    char *usage =
+        formatted("%s/%s", quantity_of_bytes(now->used_bytes).text, quantity_of_bytes(now->total_bytes).text);
+    add_column(lines, name, USAGE_COLUMNS, usage);
     free(usage);
+}
+
+static void add_count(struct lines *lines, const char *heading, uint64_t count)
+{
+    char *cell = formatted("%" PRIu64, count);
+    add_column(lines, heading, COUNT_COLUMNS, cell);
+    free(cell);
 }
 
 static void add_collector(struct lines *lines, const struct live_collector *collector)
 {
-    char *cycles = formatted("%" PRIu64, collector->cycles);
     char *time_heading = formatted("%s-time", collector->name);
-    add_column(lines, collector->name, COUNT_COLUMNS, cycles);
+    add_count(lines, collector->name, collector->cycles);
     add_column(lines, time_heading, TIME_COLUMNS, quantity_of_pause(collector->total_pause_ns).text);
     free(time_heading);
-    free(cycles);
 }
 
 static void add_pause(struct lines *lines, const char *heading, bool exists, uint64_t pause_ns)
@@ -66,12 +71,16 @@ void stat_table_print_row(struct stat_table *table, const struct live_figures *f
     struct lines lines = {0};
     add_column(&lines, "uptime", TIME_COLUMNS, quantity_of_uptime(figures_uptime_ns(figures)).text);
     for (size_t pool = 0; pool < figures->pool_count; pool++)
-        add_pool(&lines, &figures->pools[pool]);
+        add_usage(&lines, figures->pools[pool].name, &figures->pools[pool].now);
+    if (figures_are_of_jvm(figures))
+        add_usage(&lines, "metaspace", &figures->metaspace);
     for (size_t collector = 0; collector < figures->collector_count; collector++)
         add_collector(&lines, &figures->collectors[collector]);
     bool has_paused = figures->last_cycle.id || figures->last_pause_ns;
     add_pause(&lines, "last-pause", has_paused, figures->last_pause_ns);
     add_pause(&lines, "longest-pause", has_paused, figures_totals(figures).longest_pause_ns);
+    if (figures_are_of_jvm(figures))
+        add_count(&lines, "censuses", figures->censuses);
 
     if (!table->header || strcmp(table->header, lines.header) != 0)
         puts(lines.header);

@@ -1,6 +1,7 @@
 #include "cli/live/watch.h"
 
 #include "cli/command.h"
+#include "cli/jvm/hotspot.h"
 #include "cli/live/waiting.h"
 
 #include <errno.h>
@@ -26,6 +27,9 @@ char *watch_trouble(const struct watch *watch)
         return formatted("process %d is stopped in the middle of writing its figures; try again when it runs",
                          id);
     case PAGE_ABSENT:
+        if (hotspot_is_loaded(&watch->process))
+            return formatted("process %d is a JVM without lucidgc's agent; try \"lucidgc jvm --attach %d\"",
+                             id, id);
         return formatted("process %d shows no lucidgc collector: it does not run on lucidgc, has not started "
                          "the collector yet, has control=off, or has closed the collector's descriptor, "
                          "which its next cycle makes anew",
