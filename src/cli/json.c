@@ -34,6 +34,11 @@ struct json_object *json_integer(int64_t number)
     return made(json_object_new_int64(number));
 }
 
+struct json_object *json_amount(int64_t number)
+{
+    return number < 0 ? NULL : json_integer(number);
+}
+
 struct json_object *json_unsigned(uint64_t number)
 {
     return made(json_object_new_uint64(number));

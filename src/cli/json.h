@@ -10,6 +10,8 @@
 struct json_object *json_new_object(void);
 struct json_object *json_new_array(void);
 struct json_object *json_integer(int64_t number);
+/* Null for one that is negative, as an absent one is. */
+struct json_object *json_amount(int64_t number);
 struct json_object *json_unsigned(uint64_t number);
 struct json_object *json_boolean(bool truth);
 /* Rounded to `decimals` places. Null for an infinity or NaN. */

@@ -8,9 +8,21 @@ enum {
     ALERTS_MOST = 256,
 };
 
+enum alert_kind {
+    ALERT_SHARE,
+    ALERT_GROWTH,
+    /* A JVM's alone. The last two are about no type. */
+    ALERT_SIZE,
+    ALERT_HEAP,
+    ALERT_METASPACE,
+};
+
+extern const char *const alert_kind_names[];
+
 struct alert {
-    const char *type;
-    bool is_growth; /* or else it passed a share */
+    const char *type; /* or NULL */
+    enum alert_kind kind;
+    bool is_of_maximum; /* the share, or else of the heap's size then */
     int64_t gc_id;
     int64_t time_ns;
     int64_t bytes;

@@ -18,10 +18,11 @@ static int64_t read_gc_id(const char *flag, const char *word)
     return word ? strtoll(word, NULL, 10) : JFR_ABSENT;
 }
 
-static struct types *read_types(const char *path, const int64_t gc_ids[2])
+static struct types *read_types(const char *path, const int64_t gc_ids[2], struct view view)
 {
     struct recording *recording = recording_open(path);
     struct types *types = types_listen(recording);
+    types->are_by_loader = view.is_by_loader;
     types->wanted[FROM].gc_id = gc_ids[FROM];
     types->wanted[TO].gc_id = gc_ids[TO];
     recording_read(recording);
@@ -55,9 +56,12 @@ static struct side side_of(const char *path, const struct types *types, int end,
 static int diff(char **arguments)
 {
     const char *from = NULL, *to = NULL, *order = NULL, *limit = NULL, *json = NULL;
+    const char *pattern = NULL, *loaders = NULL;
     const struct word_flag flags[] = {
-        {"--from", "12", &from, NULL},   {"--to", "40", &to, NULL},     {"--by", "count", &order, NULL},
-        {"--limit", "50", &limit, "-n"}, {"--json", NULL, &json, NULL}, {0},
+        {"--from", "12", &from, NULL},       {"--to", "40", &to, NULL},
+        {"--by", "count", &order, NULL},     {"--limit", "50", &limit, "-n"},
+        {"--json", NULL, &json, NULL},       {"--match", "'com.shop.*'", &pattern, NULL},
+        {"--loaders", NULL, &loaders, NULL}, {0},
     };
     size_t count = words_take_flags(&diff_command, arguments, flags);
     if (!count)
@@ -65,10 +69,12 @@ static int diff(char **arguments)
     bool has_two = count > 1;
     words_refuse_extra(&diff_command, arguments[1 + has_two]);
     struct view view = view_read(order, limit, json);
+    view.pattern = pattern;
+    view.is_by_loader = loaders != NULL;
     const int64_t gc_ids[] = {[FROM] = read_gc_id("--from", from), [TO] = read_gc_id("--to", to)};
 
-    struct types *earlier = read_types(arguments[0], gc_ids);
-    struct types *later = has_two ? read_types(arguments[1], gc_ids) : earlier;
+    struct types *earlier = read_types(arguments[0], gc_ids, view);
+    struct types *later = has_two ? read_types(arguments[1], gc_ids, view) : earlier;
     if (!has_two && earlier->census_count < 2)
         fail(STATUS_FAILED,
              "%s has only one census; give a second recording, or record with --census-interval 1s",
@@ -88,10 +94,13 @@ static void print_details(void)
          "  --to CYCLE              the census to compare with it\n"
          "  --by size|count|growth  the largest change of bytes or of objects first, or\n"
          "                          the largest rise; size by default\n"
+         "  --match PATTERN         only types of such a name, as in 'com.shop.*'\n"
+         "  --loaders               for a JVM, a row for each loader that defines a name\n"
          "  --limit N               so many rows, or all; 20 by default, and all in JSON\n"
          "  --json                  print exact figures as JSON\n\n"
          "Compares the first and the last census of one recording, or the last of each of\n"
-         "two. FILE comes from \"lucidgc run --census --jfr FILE\" or from a JVM.");
+         "two. FILE comes from \"lucidgc run --census --jfr FILE\", from \"lucidgc jvm\" or\n"
+         "from a JVM's own recorder. It may be an incident archive.");
 }
 
 const struct command diff_command = {

@@ -1,6 +1,8 @@
 /* Censuses over time, in bounded memory. */
 #pragma once
 
+#include "cli/census/circumstances.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +21,7 @@ struct census {
     int64_t gc_id;
     int64_t time_ns;
     struct amount total;
+    struct circumstances circumstances;
     size_t type_count;
     struct amount *amounts; /* by the index of the type */
 };

@@ -102,3 +102,24 @@ const char *label_of_class(struct jfr_value class, const struct recorded_run *ru
         return *label = stored(LABEL_OF_THE_UNKNOWN);
     return *label = run->runtime == RUNTIME_LUCIDGC ? stored(name) : java_label(name);
 }
+
+const char *label_of_loader(struct jfr_value class, const struct recorded_run *run)
+{
+    static struct memo memo;
+    if (run->runtime == RUNTIME_LUCIDGC)
+        return NULL;
+    const void **label = memo_place(&memo, class, run);
+    if (*label)
+        return *label;
+    struct jfr_value loader = jfr_field(class, "classLoader"), type = jfr_field(loader, "type");
+    return *label = label_of_text(jfr_field(loader, "name"))
+                        ?: jfr_is_null(type) ? NULL
+                                             : label_of_class(type, run);
+}
+
+const char *label_of_pair(const char *first, const char *second)
+{
+    char text[sizeof "18446744073709551615\n18446744073709551615"];
+    snprintf(text, sizeof text, "%zu\n%zu", label_number(first), label_number(second));
+    return stored(text);
+}

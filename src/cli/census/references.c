@@ -23,13 +23,16 @@ static void accept_pending(struct references *references)
 }
 
 void references_add(struct references *references, const struct jfr_event *event,
-                    const struct recorded_run *run)
+                    const struct recorded_run *run, bool is_estimate)
 {
     struct reference_batch *batch = &references->pending;
     int64_t gc_id = event_amount(event->fields, "gcId");
-    if (gc_id != batch->gc_id)
+    /* The agent may take two censuses after one collection. */
+    if (gc_id != batch->gc_id || (run->runtime == RUNTIME_AGENT && event->start_ns != batch->time_ns))
         accept_pending(references);
     batch->gc_id = gc_id;
+    batch->time_ns = event->start_ns;
+    batch->is_estimate = is_estimate;
     references->may_be_cut_off = run->is_cut_off;
     if (batch->count == MOST_REFERENCES)
         return;
@@ -44,12 +47,30 @@ void references_add(struct references *references, const struct jfr_event *event
     };
 }
 
+static int by_names(const void *left, const void *right)
+{
+    const struct reference *first = left, *second = right;
+    return strcmp(first->from, second->from) ?: strcmp(first->to, second->to);
+}
+
+/* Each loader's class of a name has references of its own. */
+static void merge_namesakes(struct reference_batch *batch)
+{
+    qsort(batch->all, batch->count, sizeof *batch->all, by_names);
+    struct reference *kept = batch->all;
+    for (const struct reference *each = kept + 1; each < batch->all + batch->count; each++)
+        if (kept->from == each->from && kept->to == each->to)
+            kept->count = bounded_sum(kept->count, each->count);
+        else
+            *++kept = *each;
+    batch->count = (size_t)(kept + 1 - batch->all);
+}
+
 static int by_count(const void *left, const void *right)
 {
     const struct reference *first = left, *second = right;
     int order = (first->count < second->count) - (first->count > second->count);
-    order = order ? order : strcmp(first->from, second->from);
-    return order ? order : strcmp(first->to, second->to);
+    return order ? order : by_names(first, second);
 }
 
 void references_finish(struct references *references)
@@ -57,8 +78,10 @@ void references_finish(struct references *references)
     if (!references->may_be_cut_off)
         accept_pending(references);
     references->pending.count = 0;
-    if (references->last.count)
-        qsort(references->last.all, references->last.count, sizeof *references->last.all, by_count);
+    if (!references->last.count)
+        return;
+    merge_namesakes(&references->last);
+    qsort(references->last.all, references->last.count, sizeof *references->last.all, by_count);
 }
 
 void references_clear(struct references *references)

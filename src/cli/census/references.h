@@ -9,7 +9,8 @@ struct reference {
 };
 
 struct reference_batch {
-    int64_t gc_id;
+    int64_t gc_id, time_ns;
+    bool is_estimate;
     size_t count, capacity;
     struct reference *all;
 };
@@ -23,6 +24,6 @@ struct references {
 
 /* Takes a lucidgc.TypeReference. */
 void references_add(struct references *references, const struct jfr_event *event,
-                    const struct recorded_run *run);
+                    const struct recorded_run *run, bool is_estimate);
 void references_finish(struct references *references);
 void references_clear(struct references *references);

@@ -16,7 +16,7 @@ static void print_row(const struct types *types, const struct type *type)
            grouped_count(type->last.objects).text);
     if (types->census_count > 1)
         printf("%9s  ", signed_size(type->growth.bytes).text);
-    print_label(type->name);
+    print_type(type->name, type->loader, definitions_named(&types->last_definitions, type->name).count);
     putchar('\n');
 }
 
@@ -31,25 +31,59 @@ static void explain_growth(const struct types *types)
                grouped_count((int64_t)types->census_count).text, span.text);
 }
 
-static void print_references(const struct reference_batch *batch, size_t most_rows)
+static void write_name(FILE *out, const char *name)
 {
-    if (!batch->count)
-        return;
-    printf("\n%13s  FROM -> TO, in cycle %" PRId64 "\n", "REFERENCES", batch->gc_id);
-    size_t row = 0;
-    for (; row < batch->count && row < most_rows; row++) {
+    fputs(name, out);
+}
+
+static void print_holders(const struct holders *holders, struct view view)
+{
+    size_t count = 0;
+    for (const struct holder_path *path = holders->paths; path < holders->paths + holders->count; path++) {
+        if (!view_shows(view, path->type))
+            continue;
+        if (!count++)
+            printf("\n%7s  HOLDERS, in cycle %" PRId64 "\n", "SAMPLES", holders->gc_id);
+        if (count > view.most_rows)
+            continue;
+        char *words = holder_path_words(path, write_name);
+        printf("%6.0f%%  ", 100 * path->steps[path->count - 1].share);
+        print_label(words);
+        putchar('\n');
+        free(words);
+    }
+    print_omitted(count > view.most_rows ? count - view.most_rows : 0);
+}
+
+static bool shows_reference(struct view view, const struct reference *reference)
+{
+    return view_shows(view, reference->from) || view_shows(view, reference->to);
+}
+
+static void print_references(const struct reference_batch *batch, struct view view)
+{
+    size_t count = 0;
+    for (size_t row = 0; row < batch->count; row++) {
+        if (!shows_reference(view, &batch->all[row]))
+            continue;
+        if (!count++)
+            printf("\n%13s  FROM -> TO, in cycle %" PRId64 "%s\n", "REFERENCES", batch->gc_id,
+                   batch->is_estimate ? ", as estimated from samples" : "");
+        if (count > view.most_rows)
+            continue;
         printf("%13s  ", grouped_count(batch->all[row].count).text);
         print_label(batch->all[row].from);
         fputs(" -> ", stdout);
         print_label(batch->all[row].to);
         putchar('\n');
     }
-    print_omitted(batch->count - row);
+    print_omitted(count > view.most_rows ? count - view.most_rows : 0);
 }
 
-static void print_text(const struct types *types, const struct type **ranked, size_t most_rows)
+static void print_text(const struct types *types, const struct type **ranked, struct view view)
 {
-    print_census(types_last(types), &types->run);
+    size_t most_rows = view.most_rows;
+    print_census(types_last(types), &types->run, "");
     printf("\n%9s %6s %13s  %sTYPE\n", "SIZE", "SHARE", "OBJECTS",
            types->census_count > 1 ? "   GROWTH  " : "");
     size_t count = 0;
@@ -57,9 +91,12 @@ static void print_text(const struct types *types, const struct type **ranked, si
         if (count < most_rows)
             print_row(types, ranked[count]);
     print_omitted(count > most_rows ? count - most_rows : 0);
+    if (!count && view.pattern)
+        puts("No type matches. A pattern is for the whole name, as in '*Order*'.");
     explain_growth(types);
     alerts_print(&types->alerts);
-    print_references(&types->references.last, most_rows);
+    print_holders(&types->holders, view);
+    print_references(&types->references.last, view);
 }
 
 static struct json_object *type_json(const struct types *types, const struct type *type)
@@ -73,13 +110,28 @@ static struct json_object *type_json(const struct types *types, const struct typ
         json_decimal(percent_of(type->last.bytes, types_last(types)->total.bytes) / 100, SHARE_DECIMALS));
     json_set(row, "growth_bytes", types->census_count > 1 ? json_integer(type->growth.bytes) : NULL);
     json_set(row, "growth_span_ns", type->growth.bytes ? json_integer(type->growth.span_ns) : NULL);
+    if (type->loader)
+        json_set(row, "loader", json_text(type->loader));
+    else if (types->last_definitions.count)
+        json_set(row, "loaders", definitions_json(definitions_named(&types->last_definitions, type->name)));
     return row;
 }
 
-static struct json_object *references_json(const struct reference_batch *batch, size_t most_rows)
+static struct json_object *holders_json(const struct holders *holders, struct view view)
 {
     struct json_object *list = json_new_array();
-    for (size_t index = 0; index < batch->count && index < most_rows; index++) {
+    for (size_t index = 0; index < holders->count && json_object_array_length(list) < view.most_rows; index++)
+        if (view_shows(view, holders->paths[index].type))
+            json_append(list, holder_path_json(&holders->paths[index]));
+    return list;
+}
+
+static struct json_object *references_json(const struct reference_batch *batch, struct view view)
+{
+    struct json_object *list = json_new_array();
+    for (size_t index = 0; index < batch->count && json_object_array_length(list) < view.most_rows; index++) {
+        if (!shows_reference(view, &batch->all[index]))
+            continue;
         struct json_object *row = json_append(list, json_new_object());
         json_set(row, "from", json_text(batch->all[index].from));
         json_set(row, "to", json_text(batch->all[index].to));
@@ -89,26 +141,33 @@ static struct json_object *references_json(const struct reference_batch *batch, 
 }
 
 static struct json_object *ranking_json(const struct types *types, const struct type **ranked,
-                                        size_t most_rows)
+                                        struct view view)
 {
     struct json_object *top = json_new_object();
     json_set(top, "process", process_json(&types->run));
     json_set(top, "censuses", json_unsigned(types->census_count));
     json_set(top, "census", census_json(types_last(types)));
     struct json_object *rows = json_set(top, "types", json_new_array());
-    for (size_t index = 0; ranked[index] && index < most_rows; index++)
+    for (size_t index = 0; ranked[index] && index < view.most_rows; index++)
         json_append(rows, type_json(types, ranked[index]));
     json_set(top, "alerts", alerts_json(&types->alerts));
-    json_set(top, "references", references_json(&types->references.last, most_rows));
+    json_set(top, "references", references_json(&types->references.last, view));
+    if (types->run.runtime == RUNTIME_AGENT)
+        json_set(top, "holders", holders_json(&types->holders, view));
     return top;
 }
 
 void types_print(const struct types *types, struct view view)
 {
     const struct type **ranked = types_ranked(types, view.order);
+    size_t count = 0;
+    for (const struct type **each = ranked; *each; each++)
+        if (view_shows(view, (*each)->name))
+            ranked[count++] = *each;
+    ranked[count] = NULL;
     if (view.is_json)
-        print_json(ranking_json(types, ranked, view.most_rows));
+        print_json(ranking_json(types, ranked, view));
     else
-        print_text(types, ranked, view.most_rows);
+        print_text(types, ranked, view);
     free(ranked);
 }

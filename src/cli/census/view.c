@@ -4,6 +4,7 @@
 #include "cli/live/printable.h"
 #include "options/text.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,22 @@ static size_t read_limit(const char *word)
 struct view view_read(const char *order, const char *limit, const char *json)
 {
     size_t default_rows = json ? SIZE_MAX : DEFAULT_ROWS;
-    return (struct view){read_order(order), limit ? read_limit(limit) : default_rows, json != NULL};
+    return (struct view){.order = read_order(order),
+                         .most_rows = limit ? read_limit(limit) : default_rows,
+                         .is_json = json != NULL};
+}
+
+bool view_shows(struct view view, const char *name)
+{
+    if (!view.pattern)
+        return true;
+    char *glob = allocated(strlen(view.pattern) + 1, 2), *end = glob;
+    for (const char *next = view.pattern; *next; *end++ = *next++)
+        if (*next == '[' || *next == '\\')
+            *end++ = '\\';
+    bool matches = fnmatch(glob, name, 0) == 0;
+    free(glob);
+    return matches;
 }
 
 static void print_on_one_line(const char *text, size_t most_bytes)
@@ -55,6 +71,18 @@ void print_label(const char *label)
     print_on_one_line(label, strlen(label));
 }
 
+void print_type(const char *name, const char *loader, size_t loader_count)
+{
+    print_label(name);
+    if (loader) {
+        fputs(" (", stdout);
+        print_label(loader);
+        putchar(')');
+    } else if (loader_count > 1) {
+        printf(" (%s loaders)", grouped_count((int64_t)loader_count).text);
+    }
+}
+
 void print_process(const struct recorded_run *run)
 {
     if (run->pid == JFR_ABSENT)
@@ -67,13 +95,21 @@ void print_process(const struct recorded_run *run)
     fputs(strlen(run->program) > PROGRAM_BYTES ? "...)" : ")", stdout);
 }
 
-void print_census(const struct census *census, const struct recorded_run *run)
+static void print_sentence(void *indent, const char *sentence)
+{
+    fputs(*(const char **)indent, stdout);
+    print_label(sentence);
+    putchar('\n');
+}
+
+void print_census(const struct census *census, const struct recorded_run *run, const char *indent)
 {
     printf("Cycle %" PRId64, census->gc_id);
     print_process(run);
     printf(", at %s: %s in %s object%s\n", readable_time((double)census->time_ns).text,
            readable_size((double)census->total.bytes).text, grouped_count(census->total.objects).text,
            census->total.objects == 1 ? "" : "s");
+    circumstances_tell(&census->circumstances, print_sentence, (void *)&indent);
 }
 
 void print_omitted(size_t count)
@@ -133,6 +169,7 @@ struct json_object *census_json(const struct census *census)
     json_set(totals, "time_ns", json_integer(census->time_ns));
     json_set(totals, "objects", json_integer(census->total.objects));
     json_set(totals, "bytes", json_integer(census->total.bytes));
+    circumstances_add_json(&census->circumstances, totals);
     return totals;
 }
 
@@ -144,10 +181,12 @@ void print_json(struct json_object *value)
 
 void require_census(const struct types *types, const char *name)
 {
-    if (!types->census_count)
-        fail(
-            STATUS_FAILED,
-            "%s has no whole census; record one with \"lucidgc run --census --jfr FILE -- PROGRAM\", or on a "
-            "JVM with -XX:StartFlightRecording:jdk.ObjectCountAfterGC#enabled=true",
-            strcmp(name, "-") == 0 ? "standard input" : name);
+    if (types->census_count)
+        return;
+    fail(STATUS_FAILED, "%s has no whole census; %s", strcmp(name, "-") == 0 ? "standard input" : name,
+         types->runtime == RUNTIME_AGENT ? "the agent takes one after a major collection, on \"lucidgc ctl "
+                                           "PID census\", and with \"lucidgc jvm --census-interval 1m\""
+                                         : "record one with \"lucidgc run --census --jfr FILE -- PROGRAM\", "
+                                           "or on a JVM with \"lucidgc jvm --jfr FILE -- java ...\" or "
+                                           "-XX:StartFlightRecording:jdk.ObjectCountAfterGC#enabled=true");
 }

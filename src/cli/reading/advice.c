@@ -52,6 +52,21 @@ static char *out_of_memory(const struct figures *figures)
                          : "check that size, and the limits on the heap and on the process's memory");
 }
 
+static char *jvm_out_of_heap(const struct figures *figures)
+{
+    return figures->agent.heap_incident_count
+               ? formatted("the JVM ran out of heap; keep less alive, or raise -Xmx")
+               : NULL;
+}
+
+static char *jvm_out_of_metaspace(const struct figures *figures)
+{
+    return figures->agent.metaspace_incident_count
+               ? formatted(
+                     "the JVM ran out of metaspace; let old class loaders die, or raise -XX:MaxMetaspaceSize")
+               : NULL;
+}
+
 static char *heap_at_maximum(const struct figures *figures)
 {
     const struct time_at_maximum *tight = &figures->at_maximum;
@@ -185,6 +200,8 @@ void advice_for(const struct figures *figures,
         char *(*advise)(const struct figures *figures);
     } rules[] = {
         {"out-of-memory", out_of_memory},
+        {"out-of-memory", jvm_out_of_heap},
+        {"out-of-metaspace", jvm_out_of_metaspace},
         {"heap-at-maximum", heap_at_maximum},
         {"live-size-growing", live_size_growing},
         {"last-resort", last_resort},

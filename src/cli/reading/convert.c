@@ -52,7 +52,8 @@ static void print_details(void)
          "  -o, --output OUT        where to write; standard output if it is - or missing\n\n"
          "Without --to, the name OUT.json means trace and OUT.csv means csv.\n"
          "OUT is replaced only when the conversion has succeeded.\n"
-         "FILE comes from \"lucidgc run --jfr FILE\" or from a JVM; - is standard input.");
+         "FILE comes from \"lucidgc run --jfr FILE\", from \"lucidgc jvm\" or from a JVM's own\n"
+         "recorder. It may be an incident archive; - is standard input.");
 }
 
 const struct command convert_command = {

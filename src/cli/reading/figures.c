@@ -197,6 +197,7 @@ struct figures_gatherer *figures_listen(struct recording *recording)
         {0},
     };
     struct figures *figures = allocated(1, sizeof *figures);
+    agent_log_listen(recording, &figures->agent);
     alerts_listen(recording, &figures->census_alerts);
     figures->peak_used_bytes = figures->peak_total_bytes = figures->total_bytes = JFR_ABSENT;
     figures->maximum_bytes = figures->free_bytes = figures->unusable_free_bytes = JFR_ABSENT;

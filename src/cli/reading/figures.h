@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/census/alerts.h"
+#include "cli/reading/agent_log.h"
 #include "cli/reading/allocation.h"
 #include "cli/reading/distribution.h"
 #include "cli/reading/growth.h"
@@ -35,6 +36,7 @@ struct figures {
     int64_t peak_used_bytes, peak_total_bytes, total_bytes, maximum_bytes;
     struct time_at_maximum at_maximum;
 
+    struct agent_log agent;
     struct alerts census_alerts;
     uint64_t out_of_memory_count;
     int64_t largest_refused_bytes;

@@ -37,6 +37,12 @@ int64_t event_amount(struct jfr_value structure, const char *field)
     return amount < 0 ? JFR_ABSENT : amount;
 }
 
+double event_fraction(struct jfr_value structure, const char *field)
+{
+    double fraction = jfr_real(jfr_field(structure, field));
+    return fraction > 1 ? 1 : fraction > 0 ? fraction : 0;
+}
+
 static void stop_if_failed(const struct recording *recording)
 {
     const char *error = jfr_reader_error(recording->reader);
@@ -79,10 +85,10 @@ static void on_process(void *context, const struct jfr_event *event)
 {
     struct recording *recording = context;
     identify(recording, event);
-    recording->run.runtime = RUNTIME_LUCIDGC;
     recording->run.program = name_of(jfr_field(event->fields, "program"));
     recording->run.version = name_of(jfr_field(event->fields, "version"));
     recording->run.door = name_of(jfr_field(event->fields, "door"));
+    recording->run.runtime = name_is(recording->run.door, "jvm") ? RUNTIME_AGENT : RUNTIME_LUCIDGC;
     recording->run.policy = name_of(jfr_field(event->fields, "policy"));
 }
 

@@ -5,8 +5,9 @@
 
 enum runtime {
     RUNTIME_UNKNOWN,
-    RUNTIME_JVM,
+    RUNTIME_JVM, /* its own recorder */
     RUNTIME_LUCIDGC,
+    RUNTIME_AGENT, /* ours, in a JVM */
 };
 
 /* What is known of a run so far. What is not is NULL or JFR_ABSENT. */
@@ -46,3 +47,5 @@ void recording_read(struct recording *recording);
 
 /* A count, size or length of time. JFR_ABSENT also for one that is negative. */
 int64_t event_amount(struct jfr_value structure, const char *field);
+/* Brought between 0 and 1. */
+double event_fraction(struct jfr_value structure, const char *field);

@@ -23,7 +23,8 @@ static void print_details(void)
     puts("  --json                  print the same figures, and the whole series, as JSON\n\n"
          "Shows throughput, pause percentiles, the allocation rate, the live size over\n"
          "time and the causes of cycles, with advice where the figures support it.\n"
-         "FILE comes from \"lucidgc run --jfr FILE\" or from a JVM; - is standard input.");
+         "FILE comes from \"lucidgc run --jfr FILE\", from \"lucidgc jvm\" or from a JVM's own\n"
+         "recorder. It may be an incident archive; - is standard input.");
 }
 
 const struct command summary_command = {

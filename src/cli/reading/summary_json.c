@@ -3,6 +3,7 @@
 #include "cli/census/alerts_view.h"
 #include "cli/json.h"
 #include "cli/reading/advice.h"
+#include "cli/reading/agent_log_view.h"
 #include "cli/reading/quantities.h"
 
 #include <math.h>
@@ -11,11 +12,6 @@ enum {
     SHARE_DECIMALS = 6,
 };
 
-static struct json_object *amount(int64_t number)
-{
-    return number == JFR_ABSENT ? NULL : json_integer(number);
-}
-
 static struct json_object *whole(double number)
 {
     return json_decimal(number, 0);
@@ -23,10 +19,11 @@ static struct json_object *whole(double number)
 
 static struct json_object *process_of(const struct recorded_run *run)
 {
-    static const char *const runtimes[] = {[RUNTIME_JVM] = "jvm", [RUNTIME_LUCIDGC] = "lucidgc"};
+    static const char *const runtimes[] = {
+        [RUNTIME_JVM] = "jvm", [RUNTIME_LUCIDGC] = "lucidgc", [RUNTIME_AGENT] = "jvm-agent"};
     struct json_object *process = json_new_object();
     json_set(process, "runtime", json_text(runtimes[run->runtime]));
-    json_set(process, "pid", amount(run->pid));
+    json_set(process, "pid", json_amount(run->pid));
     json_set(process, "program", json_text(run->program));
     json_set(process, "version", json_text(run->version));
     json_set(process, "door", json_text(run->door));
@@ -70,10 +67,10 @@ static struct json_object *allocation_of(const struct allocation *figures)
 static struct json_object *heap_of(const struct figures *figures)
 {
     struct json_object *heap = json_new_object();
-    json_set(heap, "total_bytes", amount(figures->total_bytes));
-    json_set(heap, "peak_total_bytes", amount(figures->peak_total_bytes));
-    json_set(heap, "peak_used_bytes", amount(figures->peak_used_bytes));
-    json_set(heap, "maximum_bytes", amount(figures->maximum_bytes));
+    json_set(heap, "total_bytes", json_amount(figures->total_bytes));
+    json_set(heap, "peak_total_bytes", json_amount(figures->peak_total_bytes));
+    json_set(heap, "peak_used_bytes", json_amount(figures->peak_used_bytes));
+    json_set(heap, "maximum_bytes", json_amount(figures->maximum_bytes));
     return heap;
 }
 
@@ -135,6 +132,8 @@ struct json_object *summary_json(struct figures *figures)
     json_set(summary, "concurrent_phases", table_of(&figures->concurrent_phases));
     json_set(summary, "census_alerts", alerts_json(&figures->census_alerts));
     json_set(summary, "out_of_memory", json_unsigned(figures->out_of_memory_count));
+    if (figures->agent.is_present)
+        json_set(summary, "jvm", agent_log_json(&figures->agent));
     advice_for(figures, add_advice, json_set(summary, "advice", json_new_array()));
     return summary;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/census/alerts_view.h"
 #include "cli/reading/advice.h"
+#include "cli/reading/agent_log_view.h"
 #include "cli/reading/quantities.h"
 
 #include <inttypes.h>
@@ -63,6 +64,7 @@ static void print_run(const struct figures *figures)
         print_detail(run->young_collector ? " and " : "Collector   ", run->old_collector);
         putchar('\n');
     }
+    agent_log_print_lines(&figures->agent);
     printf("Recorded    %s from %.19sZ\n", readable_time(figures->duration_ns).text,
            iso_date(figures->start_epoch_ns).text);
     printf("Cycles      %" PRIu64 "\n", figures->cycle_count);
@@ -164,6 +166,7 @@ void summary_print_text(struct figures *figures)
     print_table("Cycles by cause", "paused", &figures->causes);
     print_table("Phases of pauses", "time", &figures->phases);
     print_table("Concurrent phases", "time", &figures->concurrent_phases);
+    agent_log_print_paragraphs(&figures->agent);
     alerts_print(&figures->census_alerts);
     bool has_title = false;
     advice_for(figures, print_advice, &has_title);

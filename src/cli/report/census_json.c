@@ -64,11 +64,20 @@ static void add_layers(struct json_object *json, const struct types *types)
     free(peaks);
 }
 
+static void add_sentence(void *list, const char *sentence)
+{
+    json_append(list, json_text(sentence));
+}
+
 struct json_object *census_types_json(const struct types *types)
 {
     struct json_object *json = json_new_object();
     json_set(json, "censuses", json_unsigned(types->census_count));
     json_set(json, "growth_explanation", json_text(TREND_EXPLANATION));
+    json_set(json, "are_references_estimated", json_boolean(types->references.last.is_estimate));
+    struct json_object *circumstances = json_set(json, "circumstances", json_new_array());
+    if (types->census_count)
+        circumstances_tell(&types_last(types)->circumstances, add_sentence, circumstances);
     struct json_object *rows = json_set(json, "rows", json_new_array());
     for (const struct type *type = types->all; type < types->all + types->count; type++) {
         if (!type->last.objects && !type->growth.bytes)
@@ -78,9 +87,20 @@ struct json_object *census_types_json(const struct types *types)
         json_set(row, "objects", json_integer(type->last.objects));
         json_set(row, "bytes", json_integer(type->last.bytes));
         json_set(row, "growth_bytes", json_integer(type->growth.bytes));
+        if (types->last_definitions.count)
+            json_set(row, "loaders",
+                     json_unsigned(definitions_named(&types->last_definitions, type->name).count));
     }
     add_layers(json, types);
     return json;
+}
+
+struct json_object *census_holders_json(const struct types *types)
+{
+    struct json_object *list = json_new_array();
+    for (size_t index = 0; index < types->holders.count; index++)
+        json_append(list, holder_path_json(&types->holders.paths[index]));
+    return list;
 }
 
 struct json_object *census_references_json(const struct types *types)

@@ -6,5 +6,6 @@
 #include "cli/json.h"
 
 struct json_object *census_types_json(const struct types *types);
+struct json_object *census_holders_json(const struct types *types);
 struct json_object *census_references_json(const struct types *types);
 struct json_object *census_sites_json(const struct sites *sites);

@@ -7,7 +7,7 @@
 /* Stands around a name in a sentence's format. A name's own control characters never reach that far. */
 #define NAME(format) "\037" format "\037"
 
-/* `kind` is "leak", "healthy", "advice" or "note". Returns the new finding. */
+/* `kind` is "incident", "leak", "healthy", "advice" or "note". Returns the new finding. */
 struct json_object *findings_add(struct json_object *findings, const char *kind);
 void finding_say(struct json_object *finding, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -1,8 +1,10 @@
 #include "cli/report/leaks.h"
 
+#include "cli/census/java_names.h"
 #include "cli/command.h"
 #include "cli/reading/quantities.h"
 #include "cli/report/findings.h"
+#include "cli/report/holding.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,6 +22,17 @@ enum {
     /* Sites come largest first, so the function that leads has one among the first so many. */
     MOST_SITES_TRIED = 32,
 };
+
+static const struct type **suspects_ranked(const struct types *types, enum type_order order)
+{
+    const struct type **ranked = types_ranked(types, order);
+    size_t count = 0;
+    for (const struct type **each = ranked; *each; each++)
+        if (types->run.runtime == RUNTIME_LUCIDGC || java_name_can_leak((*each)->name))
+            ranked[count++] = *each;
+    ranked[count] = NULL;
+    return ranked;
+}
 
 static const struct census *peak_of(const struct types *types, const struct type *type)
 {
@@ -104,7 +117,7 @@ static void describe_site(const struct allocation_site *site, double share, enum
     free(origin);
 }
 
-static void name_allocator(const struct sites *sites, const char *type, struct json_object *finding)
+void leaks_name_allocator(const struct sites *sites, const char *type, struct json_object *finding)
 {
     enum measure measure = LIVE_BYTES;
     while (measure < ALLOCATED_BYTES && weight_of(sites, type, NULL, measure) == 0)
@@ -126,10 +139,11 @@ static void name_allocator(const struct sites *sites, const char *type, struct j
         describe_site(best, best_weight / weight_of(sites, type, NULL, measure), measure, finding);
 }
 
-static void explain(const struct type *type, const struct sites *sites, struct keepers *keepers,
-                    struct json_object *finding)
+static void explain(const struct types *types, const struct type *type, const struct sites *sites,
+                    struct keepers *keepers, struct json_object *finding)
 {
-    name_allocator(sites, type->name, finding);
+    holding_explain(types, type->name, finding);
+    leaks_name_allocator(sites, type->name, finding);
     if (keepers)
         keepers_explain(keepers, type->name, type->last.bytes, finding);
 }
@@ -148,18 +162,19 @@ static void describe_leak(const struct types *types, const struct type *type, co
         100 * (double)peak_bytes / (double)peak->total.bytes);
     if (type->last.bytes < peak_bytes / 2) {
         finding_say(finding,
-                    "By the last census only %s was left. To learn who held it, take a dump while it grows.",
-                    readable_size((double)type->last.bytes).text);
+                    "By the last census only %s was left. To learn who held it, take a %s while it grows.",
+                    readable_size((double)type->last.bytes).text,
+                    types->run.runtime == RUNTIME_AGENT ? "census with --references" : "dump");
         return;
     }
-    explain(type, sites, keepers, finding);
+    explain(types, type, sites, keepers, finding);
 }
 
 /* A generational heap can fill up with a leak between two censuses, so this is told as fully as a leak is. */
 static void describe_largest(const struct types *types, const struct sites *sites, struct keepers *keepers,
                              struct json_object *finding)
 {
-    const struct type **ranked = types_ranked(types, ORDER_SIZE);
+    const struct type **ranked = suspects_ranked(types, ORDER_SIZE);
     const struct type *largest = ranked[0];
     free(ranked);
     if (!largest)
@@ -168,7 +183,7 @@ static void describe_largest(const struct types *types, const struct sites *site
                 readable_size((double)types_last(types)->total.bytes).text, spoken(largest->name).text,
                 readable_size((double)largest->last.bytes).text);
     if (largest->last.bytes >= LEAST_GROWTH_BYTES)
-        explain(largest, sites, keepers, finding);
+        explain(types, largest, sites, keepers, finding);
 }
 
 /* Returns the finding. */
@@ -182,7 +197,9 @@ static struct json_object *describe_no_leak(const struct types *types, const str
                     "With only %" PRIu64
                     " census%s it is too early to tell a leak. Run the program for longer%s.",
                     types->census_count, types->census_count == 1 ? "" : "es",
-                    types->run.runtime == RUNTIME_LUCIDGC ? ", or add --census-interval 1s" : "");
+                    types->run.runtime == RUNTIME_AGENT     ? ", or add --census-interval 1m"
+                    : types->run.runtime == RUNTIME_LUCIDGC ? ", or add --census-interval 1s"
+                                                            : "");
     else if (is_heap_growing)
         finding_say(finding, "The live heap grows, but no single type accounts for much of that.");
     else if (fastest && fastest->growth.bytes > 0)
@@ -198,12 +215,12 @@ static struct json_object *describe_no_leak(const struct types *types, const str
 }
 
 void leaks_find(const struct types *types, const struct sites *sites, struct keepers *keepers,
-                bool is_heap_growing, struct json_object *findings)
+                bool is_heap_growing, const struct type *blamed, struct json_object *findings)
 {
-    const struct type **ranked = types_ranked(types, ORDER_GROWTH);
-    size_t count = 0;
+    const struct type **ranked = suspects_ranked(types, ORDER_GROWTH);
+    size_t count = blamed != NULL;
     for (const struct type **each = ranked; *each && count < MOST_LEAKS; each++)
-        if (is_leak(types, *each)) {
+        if (*each != blamed && is_leak(types, *each)) {
             describe_leak(types, *each, sites, keepers, findings_add(findings, "leak"));
             count++;
         }

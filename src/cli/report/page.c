@@ -1,5 +1,6 @@
 #include "cli/report/page.h"
 
+#include "cli/census/alerts_view.h"
 #include "cli/command.h"
 #include "cli/reading/advice.h"
 #include "cli/reading/destination.h"
@@ -8,7 +9,9 @@
 #include "cli/report/census_json.h"
 #include "cli/report/findings.h"
 #include "cli/report/heap_history.h"
+#include "cli/report/incidents.h"
 #include "cli/report/leaks.h"
+#include "cli/report/resource_history.h"
 #include "cli/report/settings.h"
 #include "cli/report/sizes.h"
 
@@ -40,6 +43,17 @@ static void add_advice(void *findings, const char *topic, const char *text)
     finding_say(findings_add(findings, "advice"), "%c%s.", toupper(text[0]), text + 1);
 }
 
+static void say_agent_alert(const struct alert *alert, struct json_object *finding)
+{
+    char *words = alert_words(alert);
+    if (alert->type)
+        finding_say(finding, "Alert at %s: " NAME("%s") "%s.", readable_time((double)alert->time_ns).text,
+                    spoken(alert->type).text, words);
+    else
+        finding_say(finding, "Alert at %s: %s.", readable_time((double)alert->time_ns).text, words);
+    free(words);
+}
+
 static void add_alerts(const struct alerts *alerts, struct json_object *findings)
 {
     struct json_object *finding = alerts->count ? findings_add(findings, "note") : NULL;
@@ -49,7 +63,9 @@ static void add_alerts(const struct alerts *alerts, struct json_object *findings
                         alerts->count - MOST_ALERTS);
             return;
         }
-        if (each->is_growth)
+        if (each->is_of_maximum || each->kind > ALERT_GROWTH)
+            say_agent_alert(each, finding);
+        else if (each->kind == ALERT_GROWTH)
             finding_say(finding, "Alert at %s: " NAME("%s") " had grown in %" PRId64 " censuses in a row.",
                         readable_time((double)each->time_ns).text, spoken(each->type).text, each->censuses);
         else
@@ -61,10 +77,13 @@ static void add_alerts(const struct alerts *alerts, struct json_object *findings
 
 static void add_lack_of_census(const struct figures *figures, struct json_object *findings)
 {
-    const char *remedy = figures->last_run.runtime != RUNTIME_LUCIDGC
-                             ? "A JVM takes them when the event jdk.ObjectCountAfterGC is enabled."
-                             : "With --census each global collection takes one, and --census-interval 1s "
-                               "sees that there are some.";
+    const char *remedy =
+        figures->last_run.runtime == RUNTIME_AGENT ? "The agent takes one after each major collection, and "
+                                                     "--census-interval 1m sees that there are some."
+        : figures->last_run.runtime != RUNTIME_LUCIDGC
+            ? "A JVM takes them under \"lucidgc jvm\", or when the event jdk.ObjectCountAfterGC is enabled."
+            : "With --census each global collection takes one, and --census-interval 1s "
+              "sees that there are some.";
     finding_say(findings_add(findings, "note"),
                 "The recording has no census, so it cannot name a type that leaks. %s", remedy);
 }
@@ -94,9 +113,11 @@ static struct json_object *findings_of(const struct page_request *request, const
 {
     struct json_object *findings = json_new_array();
     struct growth growth = evidence->figures->growth;
+    const struct type *blamed =
+        incidents_explain(evidence->figures, evidence->types, evidence->sites, findings);
     if (evidence->types->census_count > 0)
         leaks_find(evidence->types, evidence->sites, evidence->keepers, growth.to.bytes > growth.from.bytes,
-                   findings);
+                   blamed, findings);
     else
         add_lack_of_census(evidence->figures, findings);
     advice_for(evidence->figures, add_advice, findings);
@@ -110,6 +131,7 @@ static struct json_object *gather(struct recording *recording, const struct page
     struct figures_gatherer *gatherer = figures_listen(recording);
     struct evidence evidence = {.types = types_listen(recording), .sites = sites_listen(recording)};
     struct heap_history *history = heap_history_listen(recording);
+    struct resource_history *resources = resource_history_listen(recording);
     struct sizes *sizes = sizes_listen(recording);
     struct settings *settings = settings_listen(recording);
     recording_read(recording);
@@ -123,8 +145,10 @@ static struct json_object *gather(struct recording *recording, const struct page
     json_set(data, "findings", findings_of(request, &evidence));
     json_set(data, "summary", summary_json(evidence.figures));
     json_set(data, "history", heap_history_finish(history));
+    json_set(data, "resources", resource_history_finish(resources));
     json_set(data, "types", census_types_json(evidence.types));
     json_set(data, "retainers", keepers_json(evidence.keepers));
+    json_set(data, "holders", census_holders_json(evidence.types));
     json_set(data, "references", census_references_json(evidence.types));
     json_set(data, "sites", census_sites_json(evidence.sites));
     json_set(data, "sizes", sizes_finish(sizes));

@@ -42,8 +42,9 @@ static void print_details(void)
          "  --dump DUMP             a heap snapshot of the same process, for retainers\n\n"
          "The page begins with findings, such as a type that leaks, and works offline.\n"
          "OUT is replaced only when the page is complete.\n"
-         "FILE comes from \"lucidgc run --census --jfr FILE\" or from a JVM; - is standard\n"
-         "input. \"lucidgc run --report OUT -- PROGRAM\" does it all in one step.");
+         "FILE comes from \"lucidgc run --census --jfr FILE\", from \"lucidgc jvm\" or from a\n"
+         "JVM's own recorder. It may be an incident archive; - is standard input.\n"
+         "\"lucidgc run --report OUT -- PROGRAM\" does it all in one step.");
 }
 
 const struct command report_command = {

@@ -1,5 +1,6 @@
 #include "formats/reading/source.h"
 
+#include "formats/reading/archive.h"
 #include "formats/reading/signature.h"
 
 #include <errno.h>
@@ -43,11 +44,38 @@ void *source_resize(struct source *source, void *block, size_t count, size_t ite
     return resized;
 }
 
+static size_t head_bytes(const struct source *source)
+{
+    return source->size < SOURCE_PAGE_BYTES ? source->size : SOURCE_PAGE_BYTES;
+}
+
 static void check_signature(struct source *source, const uint8_t *head, size_t length)
 {
     const char *objection = signature_objection(head, length);
     if (objection)
         source_fail(source, "not a JFR recording (no \"FLR\" at offset 0): %s", objection);
+}
+
+/* Narrows the source to the recording, if the file is an archive. */
+static void look_inside(struct source *source)
+{
+    const uint8_t *head = source_at(source, 0);
+    if (!signature_matches(head, head_bytes(source)) && archive_matches(head, head_bytes(source))) {
+        uint64_t recording_bytes = 0;
+        const char *objection = archive_read_header(head, head_bytes(source), &recording_bytes);
+        if (objection)
+            source_fail(source, "%s", objection);
+        else if (recording_bytes > source->size - ARCHIVE_HEADER_BYTES)
+            source_fail(source,
+                        "the archive is cut off after %" PRIu64 " of its recording's %" PRIu64
+                        " bytes; copy it again, or read what is left through \"tail -c +%d\"",
+                        source->size - ARCHIVE_HEADER_BYTES, recording_bytes, ARCHIVE_HEADER_BYTES + 1);
+        source->start = ARCHIVE_HEADER_BYTES;
+        source->size = recording_bytes;
+        source->modified = (struct timespec){0};
+        source->page_ends[0] = 0;
+    }
+    check_signature(source, source_at(source, 0), head_bytes(source));
 }
 
 /* Chunks point forward and back, so what comes through a pipe is first copied to a nameless file. */
@@ -69,7 +97,7 @@ static void spool(struct source *source)
         size_t length = fread(buffer, 1, SOURCE_PAGE_BYTES, stream);
         if (ferror(stream))
             source_fail(source, "cannot read at offset %" PRIu64 ": %s", source->size, strerror(errno));
-        if (source->size == 0)
+        if (source->size == 0 && !archive_matches(buffer, length))
             check_signature(source, buffer, length);
         for (size_t done = 0; is_copying && done < length;) {
             ssize_t written = write(source->descriptor, buffer + done, length - done);
@@ -95,11 +123,11 @@ void source_open(struct source *source, const char *path)
     } else if (S_ISREG(status.st_mode)) {
         source->size = (uint64_t)status.st_size;
         source->modified = status.st_mtim;
-        check_signature(source, source_at(source, 0),
-                        source->size < SOURCE_PAGE_BYTES ? source->size : SOURCE_PAGE_BYTES);
     } else {
         spool(source);
     }
+    if (!source_has_failed(source))
+        look_inside(source);
 }
 
 void source_close(struct source *source)
@@ -122,8 +150,8 @@ void source_load(struct source *source, uint64_t page)
     uint64_t start = page * SOURCE_PAGE_BYTES;
     size_t length = 0;
     while (length < SOURCE_PAGE_BYTES && start + length < source->size && !source_has_failed(source)) {
-        ssize_t count =
-            pread(source->descriptor, bytes + length, SOURCE_PAGE_BYTES - length, (off_t)(start + length));
+        ssize_t count = pread(source->descriptor, bytes + length, SOURCE_PAGE_BYTES - length,
+                              (off_t)(source->start + start + length));
         if (count > 0)
             length += (size_t)count;
         else

@@ -16,14 +16,16 @@ enum {
 
 struct source {
     int descriptor;
+    uint64_t start; /* of the recording in the file; all other offsets count from there */
     uint64_t size;
-    struct timespec modified;              /* zero for the copy of a pipe */
+    struct timespec modified;              /* zero for the copy of a pipe, and for an archive */
     char error[SOURCE_MESSAGE_BYTES];      /* empty while all is well */
     uint64_t page_ends[SOURCE_PAGE_COUNT]; /* the offset after the page in each slot; 0 for none */
     uint8_t pages[SOURCE_PAGE_COUNT][SOURCE_PAGE_BYTES];
 };
 
-/* `source` is zeroed. "-" is standard input. Refuses what does not begin like a recording. */
+/* `source` is zeroed. "-" is standard input. Refuses what does not begin like a recording or an incident
+ * archive. */
 void source_open(struct source *source, const char *path);
 void source_close(struct source *source);
 /* Whether somebody has written to the file since it was opened. */

@@ -26,17 +26,18 @@ function timeStep(ns) {
 /**
  * @param {HTMLElement} parent
  * @param {Dataset[]} datasets
- * @param {{title: string, height: string, span: number[], largestBytes?: number, isStacked?: boolean}} settings
- *        Without `largestBytes` the values are times.
+ * @param {{title: string, height: string, span: number[], largestBytes?: number, isStacked?: boolean,
+ *          formatValue?: (value: number) => string}} settings
+ *        Without `largestBytes` or `formatValue` the values are times.
  */
-function addChart(parent, datasets, { title, height, span, largestBytes, isStacked }) {
+function addChart(parent, datasets, { title, height, span, largestBytes, isStacked, formatValue }) {
     const canvas = element("canvas", "");
     canvas.setAttribute("role", "img");
     canvas.ariaLabel = title;
     parent.append(element("div", `chart ${height}`, canvas));
     const style = getComputedStyle(document.body);
     const grid = { color: style.getPropertyValue("--line") };
-    const format = largestBytes === undefined ? formatTime : formatSize;
+    const format = formatValue ?? (largestBytes === undefined ? formatTime : formatSize);
     Chart.defaults.color = style.getPropertyValue("--faint");
     Chart.defaults.font.family = style.fontFamily;
     new Chart(canvas, {
@@ -63,11 +64,12 @@ function addChart(parent, datasets, { title, height, span, largestBytes, isStack
                     ticks: {
                         callback: (value) => format(Number(value)),
                         stepSize: largestBytes && sizeStep(largestBytes),
+                        precision: formatValue && 0,
                     },
                 },
             },
             plugins: {
-                legend: { display: largestBytes !== undefined, position: "bottom", labels: { boxWidth: 12 } },
+                legend: { display: format !== formatTime, position: "bottom", labels: { boxWidth: 12 } },
                 tooltip: {
                     callbacks: {
                         title: ([item]) => `at ${formatTime(item.parsed.x)}`,
@@ -103,6 +105,21 @@ function addPauseChart(parent, pauses, span) {
     const pointRadius = pauses.length > CROWDED_POINTS ? 1.5 : 3;
     addChart(parent, [{ ...dataset("Pause", pauses, PALETTE[4]), showLine: false, pointRadius, clip: 5 }],
         { title: "Pauses over time", height: "low", span });
+}
+
+/**
+ * Leaves out the curves that have no samples, and the chart if none has.
+ * @param {HTMLElement} parent @param {string} title @param {[string, Sample[]][]} curves @param {number[]} span
+ * @param {(value: number) => string} [formatValue] Without it the values are sizes.
+ */
+function addResourceChart(parent, title, curves, span, formatValue) {
+    const datasets = curves.map(([label, samples], index) => dataset(label, samples, PALETTE[index + 1]))
+        .filter(({ data }) => data.length);
+    if (!datasets.length)
+        return;
+    const largestBytes = formatValue ? undefined : Math.max(...datasets.flatMap(({ data }) => data.map(({ y }) => y)));
+    parent.append(element("h3", "", title));
+    addChart(parent, datasets, { title: `${title} over time`, height: "low", span, largestBytes, formatValue });
 }
 
 /** @param {HTMLElement} parent @param {Types} types @param {number[]} span */

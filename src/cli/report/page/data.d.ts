@@ -8,7 +8,7 @@ type Sample = [number, number, string?];
 /** The odd items of a sentence are names from the program. */
 type Sentence = string[];
 
-interface Finding { kind: "leak" | "healthy" | "advice" | "note"; sentences: Sentence[] }
+interface Finding { kind: "incident" | "leak" | "healthy" | "advice" | "note"; sentences: Sentence[] }
 interface Tally { name: string | null; count: number; total_ns: number; longest_ns: number }
 
 /** The parts of "lucidgc summary --json" that the page shows. */
@@ -23,18 +23,28 @@ interface Summary {
     heap: { peak_total_bytes: number | null };
     live: { last_bytes: number | null };
     causes: Tally[];
+    /** Only with the HotSpot agent. */
+    jvm?: { name: string | null; version: string | null; census_method: string | null; census_method_reason: string | null };
 }
 
 interface HeapHistory { before: Sample[]; after: Sample[]; total: Sample[]; pauses: Sample[]; is_thinned: boolean }
-interface TypeRow { name: string; objects: number; bytes: number; growth_bytes: number }
+/** The first three are shares, in millionths. */
+type Resources = Record<"process_cpu" | "machine_cpu" | "safepoints" | "resident" | "heap" | "metaspace" | "threads"
+    | "java_threads" | "contention", Sample[]>;
+interface TypeRow { name: string; objects: number; bytes: number; growth_bytes: number; loaders?: number }
 interface Types {
     censuses: number;
     growth_explanation: string;
+    /** Sentences about the last census. */
+    circumstances: string[];
+    are_references_estimated: boolean;
     rows: TypeRow[];
     times_ns: number[];
     /** The last layer, with no name, is all other types. */
     layers: { name: string | null; bytes: number[] }[];
 }
+/** The direct holder comes first. */
+interface Holding { type: string; path: { holder: string | null; kind: string; share: number }[] }
 interface Reference { from: string; to: string; count: number }
 interface Frame { name: string; place: string | null }
 /** `frames` index the sites' frames, innermost first. */
@@ -62,7 +72,9 @@ interface Report {
     findings: Finding[];
     summary: Summary;
     history: HeapHistory;
+    resources: Resources;
     types: Types;
+    holders: Holding[];
     references: Reference[];
     sites: Sites;
     retainers: Retainer[];

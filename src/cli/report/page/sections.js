@@ -3,6 +3,7 @@
 
 // Each takes three lines.
 const FIRST_RETAINERS = 4;
+const MILLION = 1e6;
 
 /** @param {Summary} summary */
 function showTitle({ process, start_time, duration_ns }) {
@@ -58,6 +59,27 @@ function showHeap({ history, summary }, span) {
     ], 2));
 }
 
+/** @param {Resources} resources @param {number[]} span */
+function showResources(resources, span) {
+    if (!Object.values(resources).some((samples) => samples.length))
+        return;
+    const section = addSection("resources", "Resources");
+    addResourceChart(section, "Processors", [["The process's share of all", resources.process_cpu],
+        ["The machine's load", resources.machine_cpu], ["Time at safepoints", resources.safepoints]],
+    span, (millionths) => formatShare(millionths / MILLION));
+    addResourceChart(section, "Memory", [["Resident", resources.resident], ["Heap in use", resources.heap]], span);
+    addResourceChart(section, "Metaspace", [["In use", resources.metaspace]], span);
+    addResourceChart(section, "Threads", [["All", resources.threads], ["Java's", resources.java_threads]],
+        span, formatCount);
+    if (resources.contention.some(([, count]) => count > 0))
+        addResourceChart(section, "Contention", [["Contended monitor entries", resources.contention]], span, formatCount);
+}
+
+/** @param {TypeRow} row */
+function describeType({ name, loaders }) {
+    return loaders && loaders > 1 ? `${name} (${formatCount(loaders)} loaders)` : name;
+}
+
 /** @param {Types} types @param {number[]} span */
 function showTypes(types, span) {
     const section = addSection("types", "Types");
@@ -71,9 +93,11 @@ function showTypes(types, span) {
         : "Live objects in the recording's only census."));
     if (hasHistory)
         addTypeChart(section, types, span);
+    if (types.circumstances.length)
+        section.append(note(`The last census: ${types.circumstances.join(" ")}`));
     const totalBytes = sum(types.rows.map((row) => row.bytes));
     section.append(table(types.rows, [
-        { title: "Type", value: (row) => row.name },
+        { title: "Type", value: describeType },
         { title: "Size", value: (row) => row.bytes, format: formatSize },
         { title: "Growth", value: (row) => row.growth_bytes, format: formatGrowth },
         { title: "Objects", value: (row) => row.objects, format: formatCount },
@@ -107,10 +131,34 @@ function showRetainers(retainers) {
         ], 1, FIRST_RETAINERS));
 }
 
-/** @param {Reference[]} references */
-function showReferences(references) {
-    addSection("references", "References between types").append(!references.length
-        ? note("None were counted. lucidgc counts them with --report, --dump or --census-references.")
+/** @param {Holding} holding */
+function describeHolders({ path }) {
+    return path.map(({ holder, kind }) => holder === null ? "a thread's stack or native code"
+        : kind === "static" ? `a static field of ${holder}`
+            : kind === "chain" ? `a chain from ${holder}` : holder).join(" ← ");
+}
+
+/** @param {Holding[]} holders */
+function showHolders(holders) {
+    if (!holders.length)
+        return;
+    addSection("holders", "Holders").append(
+        note("Traced from sampled objects of the largest and the fastest-growing classes, up to what keeps them alive."),
+        table(holders, [
+            { title: "Type", value: (row) => row.type },
+            { title: "Held by", value: describeHolders },
+            { title: "Samples", value: (row) => row.path[row.path.length - 1].share, format: formatShare },
+        ], 2));
+}
+
+/** @param {Report} report */
+function showReferences({ references, types, summary }) {
+    const section = addSection("references", "References between types");
+    if (types.are_references_estimated)
+        section.append(note("Estimated from samples."));
+    section.append(!references.length
+        ? note(summary.jvm ? "None were counted. The agent counts them in each census with --census-references."
+            : "None were counted. lucidgc counts them with --report, --dump or --census-references.")
         : table(references, [
             { title: "From", value: (row) => row.from },
             { title: "To", value: (row) => row.to },
@@ -170,14 +218,19 @@ function showSizes({ allocated, free, estimate }) {
 function showConfiguration({ summary, configuration }) {
     const ofProcess = ["runtime", "version", "door", "policy"].flatMap((key) => summary.process[key] === null ? []
         : [{ name: key[0].toUpperCase() + key.slice(1), value: String(summary.process[key]) }]);
+    const { jvm } = summary;
+    const ofJvm = !jvm ? [] : [
+        { name: "JVM", value: [jvm.name, jvm.version].filter(Boolean).join(" ") },
+        { name: "Census method", value: [jvm.census_method, jvm.census_method_reason].filter(Boolean).join(": ") },
+    ].filter(({ value }) => value);
     addSection("configuration", "Configuration").append(element("dl", "settings",
-        ...[...ofProcess, ...configuration].map(({ name, value }) =>
+        ...[...ofProcess, ...ofJvm, ...configuration].map(({ name, value }) =>
             element("div", "", element("dt", "", name), element("dd", "", value)))));
 }
 
 /** The times that the charts cover. @param {Report} report */
-function spanOf({ history, types }) {
-    const samples = [...history.before, ...history.after, ...history.pauses];
+function spanOf({ history, types, resources }) {
+    const samples = [...history.before, ...history.after, ...history.pauses, ...resources.resident];
     const times = [...types.times_ns, ...samples.map(([time]) => time)];
     const [first, last] = [Math.min(...times), Math.max(...times)];
     // A file that has lost its older half would otherwise be drawn in a corner.
@@ -193,8 +246,11 @@ document.addEventListener("DOMContentLoaded", () => {
     showHeap(report, span);
     showTypes(report.types, span);
     showRetainers(report.retainers);
-    showReferences(report.references);
+    showHolders(report.holders);
+    showReferences(report);
     showSites(report.sites);
-    showSizes(report.sizes);
+    showResources(report.resources, span);
+    if (!report.summary.jvm)
+        showSizes(report.sizes);
     showConfiguration(report);
 });
