@@ -6,6 +6,9 @@ set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set_target_properties(lucidgc_shared PROPERTIES EXPORT_NAME lucidgc)
 set_target_properties(lucidgc_static PROPERTIES EXPORT_NAME static)
 install(TARGETS lucidgc_shared lucidgc_static EXPORT lucidgc LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+if(TARGET lucidgc_jvm)
+    install(TARGETS lucidgc_jvm LIBRARY DESTINATION lib)
+endif()
 install(DIRECTORY include/lucidgc DESTINATION include FILES_MATCHING PATTERN *.h)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/lucidgc.pc.in lucidgc.pc @ONLY)

@@ -11,36 +11,28 @@
 #include <stdio.h>
 #include <string.h>
 
-static PRINTF_LIKE(3) bool reply(struct live_command *command, bool is_done, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(command->reply, sizeof command->reply, format, arguments);
-    va_end(arguments);
-    return is_done;
-}
-
 static bool collect(struct live_command *command)
 {
     lgc_error error;
     if (!management_collect_now(CAUSE_EXPLICIT, "lucidgc ctl", &error))
-        return reply(command, false, "%s", error.message);
+        return live_command_reply(command, false, "%s", error.message);
     const struct cycle_record *cycle = &ledger.global.last;
-    return reply(command, true, "cycle %lu: used %zuK -> %zuK, heap %zuK, pause %lu.%03lu ms", cycle->id,
-                 cycle->before.used_bytes / KIB, cycle->after.used_bytes / KIB,
-                 cycle->after.capacity_bytes / KIB, cycle->total_pause_ns / NS_PER_MS,
-                 cycle->total_pause_ns % NS_PER_MS / 1000);
+    return live_command_reply(command, true, "cycle %lu: used %zuK -> %zuK, heap %zuK, pause %lu.%03lu ms",
+                              cycle->id, cycle->before.used_bytes / KIB, cycle->after.used_bytes / KIB,
+                              cycle->after.capacity_bytes / KIB, cycle->total_pause_ns / NS_PER_MS,
+                              cycle->total_pause_ns % NS_PER_MS / 1000);
 }
 
 static bool set_softmx(struct live_command *command)
 {
     lgc_error error;
     if (!lgc_set_softmx(command->number, &error))
-        return reply(command, false, "%s", error.message);
+        return live_command_reply(command, false, "%s", error.message);
     if (!sizing_rules.soft_max_bytes)
-        return reply(command, true, "softmx is off");
-    return reply(command, true, "softmx is %s, and the heap has %zuK",
-                 size_name(sizing_rules.soft_max_bytes).text, heap_summary().capacity_bytes / KIB);
+        return live_command_reply(command, true, "softmx is off");
+    return live_command_reply(command, true, "softmx is %s, and the heap has %zuK",
+                              size_name(sizing_rules.soft_max_bytes).text,
+                              heap_summary().capacity_bytes / KIB);
 }
 
 static bool list_settings(struct live_command *command)
@@ -63,31 +55,32 @@ static bool list_settings(struct live_command *command)
 static bool start_jfr(struct live_command *command)
 {
     if (outputs_path(LGC_OUTPUT_JFR))
-        return reply(command, false, "it is already recording to %s; stop that first",
-                     outputs_path(LGC_OUTPUT_JFR));
+        return live_command_reply(command, false, "it is already recording to %s; stop that first",
+                                  outputs_path(LGC_OUTPUT_JFR));
     size_t limit_bytes = command->number;
     if (limit_bytes && limit_bytes < SMALLEST_JFR_BYTES)
-        return reply(command, false, "the size limit must be at least %s",
-                     size_name(SMALLEST_JFR_BYTES).text);
+        return live_command_reply(command, false, "the size limit must be at least %s",
+                                  size_name(SMALLEST_JFR_BYTES).text);
     /* The client can still write to the page. */
     char *name = os_map(PATH_MAX);
     if (!name)
-        return reply(command, false, "out of memory");
+        return live_command_reply(command, false, "out of memory");
     memcpy(name, command->text, PATH_MAX - 1);
     lgc_error error;
     bool has_started =
         recorder_start(&(struct output_orders){{[LGC_OUTPUT_JFR] = name}, limit_bytes, true}, &error);
     os_unmap(name, PATH_MAX);
-    return has_started
-               ? reply(command, true, "recording to %s", outputs_path(LGC_OUTPUT_JFR) ?: "a lost file")
-               : reply(command, false, "%s", error.message);
+    return has_started ? live_command_reply(command, true, "recording to %s",
+                                            outputs_path(LGC_OUTPUT_JFR) ?: "a lost file")
+                       : live_command_reply(command, false, "%s", error.message);
 }
 
 static bool stop_jfr(struct live_command *command)
 {
     if (!outputs_has(LGC_OUTPUT_JFR))
-        return reply(command, false, "it is not recording");
-    reply(command, true, "finished %s", outputs_path(LGC_OUTPUT_JFR) ?: "recording; there is no file");
+        return live_command_reply(command, false, "it is not recording");
+    live_command_reply(command, true, "finished %s",
+                       outputs_path(LGC_OUTPUT_JFR) ?: "recording; there is no file");
     recorder_stop_file(LGC_OUTPUT_JFR);
     return true;
 }
@@ -101,12 +94,12 @@ static bool dump(struct live_command *command)
 {
     struct dump_names *names = os_map(sizeof *names);
     if (!names)
-        return reply(command, false, "out of memory");
+        return live_command_reply(command, false, "out of memory");
     memcpy(names->given, command->text, PATH_MAX - 1);
     lgc_error error;
     bool is_written = dump_write(names->given, names->written, &error);
-    reply(command, is_written, "%s%s", is_written ? "wrote " : "",
-          is_written ? names->written : error.message);
+    live_command_reply(command, is_written, "%s%s", is_written ? "wrote " : "",
+                       is_written ? names->written : error.message);
     os_unmap(names, sizeof *names);
     return is_written;
 }
@@ -114,7 +107,7 @@ static bool dump(struct live_command *command)
 static bool set_census(struct live_command *command)
 {
     lgc_set_census(command->number != 0);
-    return reply(command, true, "the census is %s", engine.options.census ? "on" : "off");
+    return live_command_reply(command, true, "the census is %s", engine.options.census ? "on" : "off");
 }
 
 static bool take_census(struct live_command *command)
@@ -122,11 +115,12 @@ static bool take_census(struct live_command *command)
     lgc_error error;
     unsigned flags = command->number & LGC_CENSUS_REFERENCES;
     if (!census_take(flags, "lucidgc ctl", &error))
-        return reply(command, false, "%s", error.message);
+        return live_command_reply(command, false, "%s", error.message);
     int descriptor = census_write_snapshot(flags);
-    return descriptor < 0 ? reply(command, false, "there is no memory or descriptor for the result")
-                          : reply(command, true, "%d holds the census of cycle %lu", descriptor,
-                                  collector.last_cycle_id);
+    return descriptor < 0
+               ? live_command_reply(command, false, "there is no memory or descriptor for the result")
+               : live_command_reply(command, true, "%d holds the census of cycle %lu", descriptor,
+                                    collector.last_cycle_id);
 }
 
 bool command_run(struct live_command *command)
@@ -150,6 +144,6 @@ bool command_run(struct live_command *command)
     case LIVE_TAKE_CENSUS:
         return take_census(command);
     default:
-        return reply(command, false, "lucidgc %s does not know this command", LUCIDGC_VERSION);
+        return live_command_reply(command, false, "lucidgc %s does not know this command", LUCIDGC_VERSION);
     }
 }

@@ -22,16 +22,6 @@ static struct {
     atomic_uint thread_id; /* 1 while it is starting; changed only with the collector lock */
 } control;
 
-static struct live_command *oldest_command(void)
-{
-    struct live_command *oldest = NULL;
-    for (struct live_command *each = live_page->commands; each < live_page->commands + LIVE_COMMAND_SLOTS;
-         each++)
-        if (atomic_load(&each->state) == LIVE_QUEUED && (!oldest || each->ticket < oldest->ticket))
-            oldest = each;
-    return oldest;
-}
-
 static void take_census_if_overdue(void)
 {
     if (census_is_overdue())
@@ -48,22 +38,17 @@ static void serve(void)
     statistics_review();
     take_census_if_overdue();
     live_publish();
-    /* The slots' pages come into being only once there has been a client. */
-    if (!live_page || !__atomic_load_n(&live_page->last_ticket, __ATOMIC_RELAXED))
-        return;
-    for (int served = 0; served < LIVE_COMMAND_SLOTS; served++) {
-        struct live_command *command = oldest_command();
+    for (int served = 0; live_page && served < LIVE_COMMAND_SLOTS; served++) {
+        struct live_command *command = live_page_oldest_command(live_page);
         if (!command)
             return;
         /* So that the page is not replaced while the command runs. If it is now, the client asks again. */
         live_review();
-        if (!atomic_compare_exchange_strong(&command->state, &(unsigned){LIVE_QUEUED}, LIVE_RUNNING))
+        if (!live_command_begin(command))
             continue;
         bool is_done = command_run(command);
         live_publish();
-        unsigned running = LIVE_RUNNING;
-        atomic_compare_exchange_strong(&command->state, &running, is_done ? LIVE_DONE : LIVE_FAILED);
-        os_shared_wake(&command->state);
+        live_command_end(command, is_done);
     }
 }
 

@@ -100,8 +100,10 @@ void jfr_add_collection(struct jfr_writer *writer, const struct description *des
                         const struct cycle_record *cycle, struct jfr_collection collection)
 {
     uint64_t duration_ns = cycle->end_ns - cycle->start_ns;
-    add_heap(writer, description, cycle, false);
-    add_heap(writer, description, cycle, true);
+    if (!collection.lacks_sizes) {
+        add_heap(writer, description, cycle, false);
+        add_heap(writer, description, cycle, true);
+    }
     if (cycle->type == CYCLE_SCAVENGE)
         JFR_EVENT(writer, JFR_YOUNG_COLLECTION, cycle->start_ns, duration_ns, cycle->id,
                   cycle->tenure_threshold);
@@ -127,7 +129,7 @@ void jfr_add_cycle(struct jfr_writer *writer, const struct description *descript
     jfr_add_collection(
         writer, description, cycle,
         (struct jfr_collection){thread, (is_young ? config->young_collector : config->old_collector).text,
-                                cycle_cause_name(cycle->cause)});
+                                cycle_cause_name(cycle->cause), false});
 }
 
 void jfr_add_halt(struct jfr_writer *writer, const struct event *event)

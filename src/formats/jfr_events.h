@@ -16,6 +16,7 @@ struct jfr_collection {
     uint64_t thread;
     const char *collector;
     const char *cause;
+    bool lacks_sizes;
 };
 
 /* What is known of a JVM's cycle too: its times, and the heap before and after. */

@@ -146,3 +146,18 @@ struct live_page {
     char spare[4096 - 32 - sizeof(struct live_figures)];
     struct live_command commands[LIVE_COMMAND_SLOTS];
 };
+
+/* The process's side. */
+
+void live_page_write_figures(struct live_page *page, const struct live_figures *figures);
+void live_figures_count_pause(struct live_figures *figures, struct live_collector *collector,
+                              uint64_t pause_ns);
+
+/* The queued one with the lowest ticket, or NULL. */
+struct live_command *live_page_oldest_command(struct live_page *page);
+/* False if its client has withdrawn it. */
+bool live_command_begin(struct live_command *command);
+/* Returns `is_done`. */
+bool live_command_reply(struct live_command *command, bool is_done, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void live_command_end(struct live_command *command, bool is_done);

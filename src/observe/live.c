@@ -58,11 +58,7 @@ static void measure(uint64_t now_ns)
 static void write_figures(uint64_t now_ns)
 {
     measure(now_ns);
-    unsigned sequence = atomic_load_explicit(&live_page->sequence, memory_order_relaxed) | 1;
-    atomic_store_explicit(&live_page->sequence, sequence, memory_order_relaxed);
-    atomic_thread_fence(memory_order_release);
-    live_page->figures = live_figures;
-    atomic_store_explicit(&live_page->sequence, sequence + 1, memory_order_release);
+    live_page_write_figures(live_page, &live_figures);
 }
 
 static void publish(uint64_t now_ns, bool reviews)
@@ -94,17 +90,6 @@ static struct live_collector *collector_of(const struct cycle_record *cycle)
     return &live_figures.collectors[cycle->type == CYCLE_SCAVENGE ? 0 : live_figures.collector_count - 1];
 }
 
-static void count_pause(struct live_collector *shown, uint64_t pause_ns)
-{
-    unsigned bucket = 0;
-    while (pause_ns > live_bucket_end_ns(bucket))
-        bucket++;
-    live_figures.last_pause_ns = pause_ns;
-    shown->pauses[bucket]++;
-    shown->total_pause_ns += pause_ns;
-    shown->longest_pause_ns = max_size(shown->longest_pause_ns, pause_ns);
-}
-
 static void count_cycle(const struct cycle_record *cycle)
 {
     struct live_figures *figures = &live_figures;
@@ -127,7 +112,7 @@ static void count_cycle(const struct cycle_record *cycle)
 static void on_event(const struct event *event)
 {
     if (event->type == EVENT_PAUSE_END)
-        count_pause(collector_of(event->cycle), event->duration_ns);
+        live_figures_count_pause(&live_figures, collector_of(event->cycle), event->duration_ns);
     else if (event->type == EVENT_CYCLE_END)
         count_cycle(event->cycle);
     if (event->type == EVENT_CYCLE_END)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -48,6 +49,12 @@ int os_descriptor_open(struct os_descriptor *descriptor, const char *path, int f
 {
     return os_descriptor_adopt(
         descriptor, syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666));
+}
+
+int os_descriptor_make_in_memory(struct os_descriptor *descriptor, const char *name)
+{
+    int error = os_descriptor_adopt(descriptor, memfd_create(name, MFD_CLOEXEC));
+    return error || fchmod(descriptor->number, S_IRUSR | S_IWUSR) == 0 ? error : errno;
 }
 
 bool os_descriptor_is_ours(const struct os_descriptor *descriptor, struct stat *status)

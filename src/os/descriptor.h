@@ -14,9 +14,11 @@ struct os_descriptor {
 };
 
 /* Takes over a new descriptor, or the error of the call that failed to make one, and moves it out of the
- * program's way. These two return 0 or the error number. */
+ * program's way. These three return 0 or the error number. */
 int os_descriptor_adopt(struct os_descriptor *descriptor, long opened);
 int os_descriptor_open(struct os_descriptor *descriptor, const char *path, int flags);
+/* A file without a path, that only this user can open through /proc. */
+int os_descriptor_make_in_memory(struct os_descriptor *descriptor, const char *name);
 
 /* Whether the number still stands for what was opened. If so, *status describes that. */
 bool os_descriptor_is_ours(const struct os_descriptor *descriptor, struct stat *status);

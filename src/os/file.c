@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -107,8 +106,7 @@ int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_i
 int os_file_make_in_memory(struct os_file *file, const char *name)
 {
     file->has_warned = true;
-    int error = os_descriptor_adopt(&file->descriptor, memfd_create(name, MFD_CLOEXEC));
-    return error || fchmod(file->descriptor.number, S_IRUSR | S_IWUSR) == 0 ? error : errno;
+    return os_descriptor_make_in_memory(&file->descriptor, name);
 }
 
 void os_file_remove_stale(struct os_file *file)

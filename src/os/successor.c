@@ -53,6 +53,8 @@ static bool begin_unnamed(struct os_successor *successor)
 static int begin(struct os_successor *successor, struct os_file *file)
 {
     os_successor_discard(successor, true);
+    if (!file->path[0])
+        return os_descriptor_make_in_memory(&successor->descriptor, "lucidgc-recording");
     int error = choose_name(successor, file);
     if (!error && !begin_unnamed(successor)) {
         unlink(successor->path);
@@ -121,7 +123,9 @@ static int replace(struct os_successor *successor, struct os_file *file)
 
 int os_successor_take_over(struct os_successor *successor, struct os_file *file)
 {
-    int error = os_successor_catch_up(successor, file) ?: give_name(successor, file) ?: replace(successor, file);
+    int error = os_successor_catch_up(successor, file);
+    if (!error && file->path[0])
+        error = give_name(successor, file) ?: replace(successor, file);
     if (!error) {
         os_file_close(file);
         file->descriptor = successor->descriptor;

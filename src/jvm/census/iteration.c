@@ -1,0 +1,115 @@
+#include "jvm/census/iteration.h"
+
+#include "jvm/census/census.h"
+#include "jvm/java.h"
+#include "jvm/names.h"
+#include "jvm/pauses.h"
+#include "jvm/walk/walker.h"
+
+/* A class's tag is its number in the tally. The tags are in an environment of their own, and go with it. */
+struct iteration {
+    jvmtiEnv *jvmti;
+    struct tally *tally;
+    class_id others; /* for those that are loaded after the tagging */
+};
+
+static bool tag_classes(JNIEnv *jni, struct iteration *iteration)
+{
+    jvmtiEnv *jvmti = iteration->jvmti;
+    jint count = 0;
+    jclass *classes = NULL;
+    if ((*jvmti)->GetLoadedClasses(jvmti, &count, &classes) != JVMTI_ERROR_NONE)
+        return false;
+    /* Only -Xcheck:jni cares. */
+    (*jni)->EnsureLocalCapacity(jni, count + 2);
+    java_has_failed(jni);
+    struct bytes name = {0};
+    for (jint index = 0; index < count; index++) {
+        if (java_name_class(jni, classes[index], &name))
+            (*jvmti)->SetTag(jvmti, classes[index], tally_class(iteration->tally, bytes_at(&name, 0)));
+        (*jni)->DeleteLocalRef(jni, classes[index]);
+    }
+    bytes_free(&name);
+    java_free(classes);
+    return true;
+}
+
+static jint JNICALL count_object(jlong class_tag, jlong bytes, jlong *tag, jint length, void *context)
+{
+    (void)tag;
+    (void)length;
+    struct iteration *iteration = context;
+    tally_add_objects(iteration->tally, (class_id)class_tag ?: iteration->others, 1, (uint64_t)bytes);
+    return 0;
+}
+
+static jint JNICALL count_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *details,
+                                    jlong class_tag, jlong referrer_class_tag, jlong bytes, jlong *tag,
+                                    jlong *referrer_tag, jint length, void *context)
+{
+    (void)details;
+    (void)bytes;
+    (void)tag;
+    (void)length;
+    struct tally *tally = ((struct iteration *)context)->tally;
+    if (kind == JVMTI_HEAP_REFERENCE_FIELD || kind == JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT)
+        tally_add_references(tally, (class_id)referrer_class_tag, (class_id)class_tag, 1);
+    else if (kind == JVMTI_HEAP_REFERENCE_STATIC_FIELD)
+        tally_add_references(tally, tally_statics_of(tally, (class_id)*referrer_tag), (class_id)class_tag, 1);
+    return JVMTI_VISIT_OBJECTS;
+}
+
+static void collect(jvmtiEnv *jvmti, struct census_facts *facts)
+{
+    uint64_t pause_ns = pauses_totals().pause_ns, id_before = pauses_last().id;
+    (*jvmti)->ForceGarbageCollection(jvmti);
+    struct collection last = pauses_last();
+    bool has_collected = last.id > id_before;
+    /* If the walker was given this collection too, its census comes first. */
+    walker_finish();
+    facts->id = has_collected && last.id > census_last_id() ? last.id : pauses_take_id();
+    facts->collection_ns = pauses_totals().pause_ns - pause_ns;
+    strcpy(facts->cause, has_collected ? last.cause : "no collection");
+}
+
+static bool count(JNIEnv *jni, struct iteration *iteration, bool wants_references)
+{
+    jvmtiEnv *jvmti = iteration->jvmti;
+    struct census_facts *facts = &iteration->tally->facts;
+    if ((*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) != JVMTI_ERROR_NONE ||
+        !tag_classes(jni, iteration))
+        return false;
+    collect(jvmti, facts);
+    facts->usage = usage_now();
+    facts->time_ns = events_now_ns();
+    if ((*jvmti)->IterateThroughHeap(jvmti, 0, NULL,
+                                     &(jvmtiHeapCallbacks){.heap_iteration_callback = count_object},
+                                     iteration) != JVMTI_ERROR_NONE)
+        return false;
+    if (wants_references &&
+        (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL,
+                                   &(jvmtiHeapCallbacks){.heap_reference_callback = count_reference},
+                                   iteration) != JVMTI_ERROR_NONE)
+        intern_clear(&iteration->tally->references);
+    facts->pause_added_ns = facts->counting_ns = events_now_ns() - facts->time_ns;
+    facts->is_in_pause = true;
+    return true;
+}
+
+bool iteration_take_census(JNIEnv *jni, enum census_trigger trigger, bool wants_references)
+{
+    struct iteration iteration = {.tally = tally_make()};
+    bool is_counted = iteration.tally &&
+                      (*agent.vm)->GetEnv(agent.vm, (void **)&iteration.jvmti, JVMTI_VERSION_11) == JNI_OK;
+    if (is_counted) {
+        iteration.tally->facts.trigger = trigger;
+        iteration.others = tally_class(iteration.tally, NAME_OF_OTHERS);
+        is_counted = count(jni, &iteration, wants_references);
+        (*iteration.jvmti)->DisposeEnvironment(iteration.jvmti);
+    }
+    if (is_counted)
+        return census_publish(iteration.tally);
+    tally_free(iteration.tally);
+    census_discard(pauses_last().id, "JVMTI has refused to iterate");
+    return false;
+}

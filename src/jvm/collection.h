@@ -1,0 +1,26 @@
+/* One of the JVM's collections, or one pause of a concurrent cycle. */
+#pragma once
+
+#include "jvm/hotspot/collector.h"
+#include "jvm/hotspot/usage.h"
+
+/* G1's concurrent cycle has two pauses of its own, which share an ID. */
+enum collection_step {
+    STEP_WHOLE,
+    STEP_REMARK,
+    STEP_CLEANUP,
+};
+
+/* Times are by events_now_ns. */
+struct collection {
+    uint64_t id; /* the agent's own count, from 1 */
+    enum collection_kind kind;
+    enum collection_step step;
+    uint64_t start_ns;
+    uint64_t end_ns;
+    char cause[CAUSE_BYTES];
+    unsigned tenuring_threshold;
+    bool has_sizes; /* not if another followed it in the same pause */
+    struct usage before;
+    struct usage after;
+};

@@ -1,0 +1,40 @@
+#include "jvm/hotspot/flags.h"
+
+#include "jvm/hotspot/tables.h"
+
+#include <string.h>
+
+void *flags_address(const char *name)
+{
+    const char *missing = NULL;
+    const char *flag = TABLES_VALUE(const char *, "JVMFlag::flags", &missing);
+    size_t count = TABLES_VALUE(size_t, "JVMFlag::numFlags", &missing);
+    size_t stride = tables_size("JVMFlag", &missing);
+    size_t name_offset = tables_offset("JVMFlag::_name", &missing);
+    size_t address_offset = tables_offset("JVMFlag::_addr", &missing);
+    for (; !missing && count; count--, flag += stride) {
+        const char *own_name = (const char *)FIELD_AT(uintptr_t, flag, name_offset);
+        if (own_name && strcmp(own_name, name) == 0)
+            return (void *)FIELD_AT(uintptr_t, flag, address_offset);
+    }
+    return NULL;
+}
+
+bool flags_is_on(const char *name)
+{
+    const bool *flag = flags_address(name);
+    return flag && *flag;
+}
+
+uint64_t flags_size(const char *name)
+{
+    const uint64_t *flag = flags_address(name);
+    return flag ? *flag : 0;
+}
+
+uint32_t flags_number(const char *name)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a wide number begins with its low half");
+    const uint32_t *flag = flags_address(name);
+    return flag ? *flag : 0;
+}

@@ -1,0 +1,15 @@
+/* The JVM's -XX flags, where it keeps them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* NULL if there is no such flag. */
+void *flags_address(const char *name);
+
+/* False, or 0, also if there is none. */
+bool flags_is_on(const char *name);
+/* For a size, which has 64 bits in every release. */
+uint64_t flags_size(const char *name);
+/* For a small number, whose width differs between releases. */
+uint32_t flags_number(const char *name);

@@ -1,0 +1,35 @@
+/* Calls into the JVM that leave no exception pending. */
+#pragma once
+
+#include "formats/bytes.h"
+
+#include <jvmti.h>
+
+/* For "Z", "I", "J", "V" and object results. The result is zero if the call fails in any way, or the object
+ * is NULL. */
+jvalue java_call(JNIEnv *jni, jobject object, const char *class_name, const char *method,
+                 const char *signature, ...);
+jvalue java_call_static(JNIEnv *jni, const char *class_name, const char *method, const char *signature, ...);
+
+/* Each is NULL on failure. */
+jclass java_class(JNIEnv *jni, const char *name);
+jstring java_string(JNIEnv *jni, const char *text);
+jfieldID java_field(JNIEnv *jni, const char *class_name, const char *field, const char *signature);
+
+/* Clears an exception, and says whether there was one. */
+bool java_has_failed(JNIEnv *jni);
+
+/* Where an object of that class has the field; 0 if there is no such class or field. */
+size_t java_field_offset(JNIEnv *jni, const char *class_name, const char *field);
+
+/* Once the JVM has started. */
+void java_open(JNIEnv *jni);
+
+/* Replaces `name` with that of events/java_name.h, and a zero. It allocates nothing in the Java heap. */
+bool java_name_class(JNIEnv *jni, jclass class, struct bytes *name);
+
+/* For all threads. */
+bool java_enable_event(jvmtiEvent event, bool is_enabled);
+
+/* What JVMTI has allocated, or NULL. */
+void java_free(void *memory);
