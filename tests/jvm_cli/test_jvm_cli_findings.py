@@ -100,6 +100,11 @@ class Leaks(AgentReadingCase):
     def test_a_class_that_nothing_refers_to_has_no_holder(self) -> None:
         self.assertNotIn("held", self.leak("p/A", ("p/A", "[B", 5)))
 
+    def test_a_full_heap_is_not_called_healthy_because_its_censuses_are_level(self) -> None:
+        for _ in range(6):
+            self.agent.census({"shop/Order": 60 * MB})
+        self.assertRegex(str(self.findings()[0]), "note.*nearly fill the heap.*largest type is shop.Order")
+
     def test_fillers_and_sums_are_never_named(self) -> None:
         for step in range(1, 9):
             self.agent.census({FILLER: step * MB, "(other classes)": step * MB, "shop/Order": MB})

@@ -118,8 +118,8 @@ class Types(AgentReadingCase):
             "    75%  shop.Order, held by java.util.LinkedList$Node in a chain that starts at "
             "java.util.LinkedList, which a thread's stack or native code holds",
             "    75%  int[], held in a static field of shop.Main"])
-        self.assertEqual(self.json("top")["holders"][1],
-                         {"type": "int[]", "path": [{"holder": "shop.Main", "kind": "static", "share": 0.75}]})
+        self.assertEqual(self.json("top")["holders"][1], {
+            "type": "int[]", "path": [{"holder": "shop.Main", "kind": "static", "share": 0.75}]})
 
     def test_each_kind_of_alert_has_its_words_in_each_command(self) -> None:
         self.agent.census({"shop/Order": 48 * MB})

@@ -17,6 +17,8 @@ enum {
     LEAST_GROWTH_BYTES = 512 * 1024,
     /* Growth of less than this share of the live heap is mentioned, but not called a leak. */
     LEAST_GROWTH_PERCENT = 2,
+    /* Of the maximum. Censuses of a heap that stays so full show no growth, whatever filled it. */
+    FULL_PERCENT = 80,
     /* A container, its links and their payload. */
     MOST_LEAKS = 3,
     /* Sites come largest first, so the function that leads has one among the first so many. */
@@ -191,8 +193,16 @@ static struct json_object *describe_no_leak(const struct types *types, const str
                                             bool is_heap_growing, struct json_object *findings)
 {
     bool can_tell = types->census_count >= FEWEST_CENSUSES;
-    struct json_object *finding = findings_add(findings, can_tell && !is_heap_growing ? "healthy" : "note");
-    if (!can_tell)
+    int64_t maximum_bytes = types_last(types)->circumstances.heap_maximum_bytes;
+    bool is_full = maximum_bytes > 0 && types_last(types)->total.bytes >= maximum_bytes / 100 * FULL_PERCENT;
+    struct json_object *finding =
+        findings_add(findings, can_tell && !is_heap_growing && !is_full ? "healthy" : "note");
+    if (is_full)
+        finding_say(finding,
+                    "Live objects nearly fill the heap's maximum of %s, but the censuses do not show it "
+                    "filling up. With --census-interval 1m they begin earlier.",
+                    readable_size((double)maximum_bytes).text);
+    else if (!can_tell)
         finding_say(finding,
                     "With only %" PRIu64
                     " census%s it is too early to tell a leak. Run the program for longer%s.",

@@ -72,7 +72,8 @@ function showResources(resources, span) {
     addResourceChart(section, "Threads", [["All", resources.threads], ["Java's", resources.java_threads]],
         span, formatCount);
     if (resources.contention.some(([, count]) => count > 0))
-        addResourceChart(section, "Contention", [["Contended monitor entries", resources.contention]], span, formatCount);
+        addResourceChart(section, "Contention", [["Contended monitor entries", resources.contention]],
+            span, formatCount);
 }
 
 /** @param {TypeRow} row */
@@ -143,7 +144,7 @@ function showHolders(holders) {
     if (!holders.length)
         return;
     addSection("holders", "Holders").append(
-        note("Traced from sampled objects of the largest and the fastest-growing classes, up to what keeps them alive."),
+        note("Traced from samples of the largest and the fastest-growing classes, up to what keeps them alive."),
         table(holders, [
             { title: "Type", value: (row) => row.type },
             { title: "Held by", value: describeHolders },
