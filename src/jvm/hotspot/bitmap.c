@@ -1,6 +1,6 @@
-/* The collector points to its marker. The marker holds two bitmaps, and then two pointers to them: to that of
- * the last marking, and to that of the next. A bitmap holds the heap's range and, further on, its bits and
- * their number. */
+/* The collector points to its marker. The marker holds two bitmaps, then pointers to that of the last marking
+ * and to that of the next, and then the heap's range. A bitmap holds that range too and, further on, its bits
+ * and their number. */
 #include "jvm/hotspot/bitmap.h"
 
 #include "jvm/hotspot/collector.h"
@@ -19,13 +19,17 @@ static struct {
     size_t bits_offset;
 } bitmap;
 
+static bool is_heap_range(const uintptr_t *words)
+{
+    return words[0] == jvm_collector.heap_start && words[1] == jvm_collector.reserved_bytes / sizeof *words;
+}
+
 /* Where the address of its bits is, or 0 if it is no bitmap of the heap. */
 static size_t bits_offset_in(const uintptr_t *words)
 {
     bool has_range = false;
     for (size_t index = 0; index + 1 < BITMAP_WORDS; index++) {
-        if (!has_range && words[index] == jvm_collector.heap_start &&
-            words[index + 1] == jvm_collector.reserved_bytes / sizeof *words) {
+        if (!has_range && is_heap_range(words + index)) {
             has_range = true;
             index++;
         } else if (has_range && words[index] && words[index] % sizeof *words == 0 &&
@@ -51,7 +55,7 @@ static unsigned search_marker(uintptr_t marker)
     for (size_t field = 0; field + 1 < MARKER_WORDS; field++) {
         size_t offset = bits_offset_at(marker, words, field);
         uintptr_t pointer = marker + field * sizeof *words;
-        if (offset && words[field] != words[field + 1] &&
+        if (offset && is_heap_range(words + field + 2) && words[field] != words[field + 1] &&
             offset == bits_offset_at(marker, words, field + 1) && pointer != bitmap.pointer) {
             bitmap.pointer = pointer;
             bitmap.bits_offset = offset;
