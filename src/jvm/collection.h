@@ -2,18 +2,12 @@
 #pragma once
 
 #include "jvm/hotspot/collector.h"
+#include "jvm/hotspot/steps.h"
 #include "jvm/hotspot/usage.h"
-
-/* G1's concurrent cycle has two pauses of its own, which share an ID. */
-enum collection_step {
-    STEP_WHOLE,
-    STEP_REMARK,
-    STEP_CLEANUP,
-};
 
 /* Times are by events_now_ns. */
 struct collection {
-    uint64_t id; /* the agent's own count, from 1 */
+    uint64_t id; /* the agent's own count, from 1. A Remark and its Cleanup share one */
     enum collection_kind kind;
     enum collection_step step;
     uint64_t start_ns;

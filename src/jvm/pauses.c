@@ -1,5 +1,6 @@
 #include "jvm/pauses.h"
 
+#include "jvm/hotspot/steps.h"
 #include "jvm/java.h"
 #include "jvm/unannounced.h"
 #include "jvm/walk/walker.h"
@@ -127,7 +128,7 @@ static void name_concurrent_pause(struct collection *collection, struct collecti
         collection->id = ++pauses.last_id;
         return;
     }
-    collection->step = counts.total == pauses.counts.total ? STEP_REMARK : STEP_CLEANUP;
+    collection->step = steps_name(counts.total != pauses.counts.total);
     collection->id = pauses.concurrent_id ?: ++pauses.last_id;
     pauses.concurrent_id = collection->step == STEP_REMARK ? collection->id : 0;
     strcpy(collection->cause, "Concurrent Cycle");
@@ -151,6 +152,7 @@ static bool identify(struct collection *collection, struct collection_counts cou
         add_earlier(collection, COLLECTION_FULL, full - 1, false);
         give_up_unannounced();
         pauses.concurrent_id = 0;
+        steps_start_over();
     }
     collection->id = ++pauses.last_id;
     collection->kind = full ? COLLECTION_FULL : COLLECTION_YOUNG;

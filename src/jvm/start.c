@@ -2,6 +2,7 @@
 #include "events/events.h"
 #include "jvm/hotspot/collector.h"
 #include "jvm/hotspot/counters.h"
+#include "jvm/hotspot/steps.h"
 #include "jvm/hotspot/tables.h"
 #include "jvm/hotspot/usage.h"
 #include "jvm/java.h"
@@ -50,6 +51,7 @@ static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
     (void)jvmti;
     (void)thread;
+    steps_start_over();
     begin(jni);
 }
 

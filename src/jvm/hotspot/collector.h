@@ -49,7 +49,7 @@ void collector_describe(struct description *description);
 /* Each rises before its collection moves or frees anything. */
 struct collection_counts {
     uint64_t of[COLLECTION_KINDS];
-    uint32_t total; /* of the concurrent pauses, only G1's Cleanup counts */
+    uint32_t total; /* of the pauses of G1's concurrent cycle, only one counts */
 };
 
 struct collection_counts collector_counts(void);

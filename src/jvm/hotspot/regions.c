@@ -10,7 +10,7 @@
 static struct {
     uintptr_t table;
     size_t count, bytes_each;
-    size_t bottom, top, tag, compaction_top, heap_used;
+    size_t bottom, top, tag, last_marking_top, heap_used;
     uint32_t eden_tag, survivor_tag, humongous_tag, humongous_rest_tag, old_mask, archive_mask;
 } regions;
 
@@ -23,6 +23,30 @@ static void read_tags(const char **missing)
         (uint32_t)tables_constant(EITHER("HeapRegionType::ContinuesHumongousTag"), missing);
     regions.old_mask = (uint32_t)tables_constant(EITHER("HeapRegionType::OldMask"), missing);
     regions.archive_mask = (uint32_t)tables_constant("HeapRegionType::ArchiveMask", NULL);
+}
+
+static bool points_into_every_region(size_t offset)
+{
+    for (size_t index = 0; index < regions.count; index++) {
+        uintptr_t region = FIELD_AT(uintptr_t, regions.table, index * sizeof(uintptr_t));
+        if (region && FIELD_AT(uintptr_t, region, offset) - FIELD_AT(uintptr_t, region, regions.bottom) >
+                          regions.bytes_each)
+            return false;
+    }
+    return true;
+}
+
+/* The bitmap holds for a region up to this field, which is not exported. It and its like for the next marking
+ * are the only two pointers into the region that follow the type. */
+static size_t find_last_marking_top(const char **missing)
+{
+    size_t first = 0, count = 0, end = tables_size("HeapRegion", missing);
+    for (size_t offset = round_up(regions.tag, sizeof(uintptr_t)); offset < end; offset += sizeof(uintptr_t))
+        if (points_into_every_region(offset) && !count++)
+            first = offset;
+    if (count != 2 || !points_into_every_region(first + sizeof(uintptr_t)))
+        *missing = "HeapRegion::_prev_top_at_mark_start";
+    return first;
 }
 
 const char *regions_open(void)
@@ -39,7 +63,7 @@ const char *regions_open(void)
                   tables_offset(EITHER("HeapRegionType::_tag"), &missing);
     regions.heap_used = tables_offset("G1CollectedHeap::_summary_bytes_used", &missing);
     if (regions_may_keep_dead_objects())
-        regions.compaction_top = tables_offset("HeapRegion::_compaction_top", &missing);
+        regions.last_marking_top = missing ? 0 : find_last_marking_top(&missing);
     read_tags(&missing);
     return missing;
 }
@@ -73,8 +97,8 @@ struct region regions_read(size_t index)
         return (struct region){.role = role};
     uintptr_t bottom = FIELD_AT(uintptr_t, region, regions.bottom);
     return (struct region){role, bottom, excess(FIELD_AT(uintptr_t, region, regions.top), bottom),
-                           regions.compaction_top &&
-                               FIELD_AT(uintptr_t, region, regions.compaction_top) == bottom};
+                           regions.last_marking_top &&
+                               FIELD_AT(uintptr_t, region, regions.last_marking_top) != bottom};
 }
 
 bool regions_may_keep_dead_objects(void)
