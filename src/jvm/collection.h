@@ -12,6 +12,7 @@ struct collection {
     enum collection_step step;
     uint64_t start_ns;
     uint64_t end_ns;
+    uint64_t earlier_pauses_ns; /* of its cycle */
     char cause[CAUSE_BYTES];
     unsigned tenuring_threshold;
     bool has_sizes; /* not if another followed it in the same pause */

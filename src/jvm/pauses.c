@@ -17,7 +17,7 @@ enum {
 static struct {
     struct lock lock;
     bool is_open, is_in_pause;
-    uint64_t last_id, concurrent_id;
+    uint64_t last_id, concurrent_id, concurrent_ns;
     struct pause_totals totals;
     struct collection last;
 
@@ -129,6 +129,8 @@ static void name_concurrent_pause(struct collection *collection, struct collecti
         return;
     }
     collection->step = steps_name(counts.total != pauses.counts.total);
+    collection->earlier_pauses_ns = pauses.concurrent_id ? pauses.concurrent_ns : 0;
+    pauses.concurrent_ns = collection->earlier_pauses_ns + collection->end_ns - collection->start_ns;
     collection->id = pauses.concurrent_id ?: ++pauses.last_id;
     pauses.concurrent_id = collection->step == STEP_REMARK ? collection->id : 0;
     strcpy(collection->cause, "Concurrent Cycle");

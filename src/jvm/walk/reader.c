@@ -2,6 +2,7 @@
 
 #include "jvm/hotspot/flags.h"
 #include "jvm/hotspot/regions.h"
+#include "jvm/walk/order.h"
 #include "os/agent/peek.h"
 #include "os/memory.h"
 
@@ -30,7 +31,9 @@ bool reader_open(struct reader *reader, struct classes *classes)
     reader->window.bytes = malloc(WINDOW_BYTES + HEAD_BYTES);
     reader->spare.bytes = malloc(WINDOW_BYTES);
     reader->marks = reader->snapshot->bitmap ? malloc(marks_bytes(regions_bytes_each())) : NULL;
-    return reader->window.bytes && reader->spare.bytes && (reader->marks || !reader->snapshot->bitmap);
+    reader->next_range = reader->order = order_ranges(reader->snapshot);
+    return reader->order && reader->window.bytes && reader->spare.bytes &&
+           (reader->marks || !reader->snapshot->bitmap);
 }
 
 void reader_close(struct reader *reader)
@@ -38,11 +41,13 @@ void reader_close(struct reader *reader)
     free(reader->window.bytes);
     free(reader->spare.bytes);
     free(reader->marks);
+    free(reader->order);
 }
 
 void reader_rewind(struct reader *reader)
 {
     reader->range = NULL;
+    reader->next_range = reader->order;
     reader->next = reader->end = reader->fast_end = 0;
     reader->uses_marks = false;
 }
@@ -125,14 +130,14 @@ static bool marks_agree_with_jvm(const struct reader *reader)
 
 static bool enter_next_range(struct reader *reader)
 {
-    const struct snapshot *snapshot = reader->snapshot;
     if (reader->range && reader->next != reader->end)
         return fail(reader, "the last object of a space does not end where the space does");
     if (reader->uses_marks && !marks_agree_with_jvm(reader))
         return fail(reader, "G1's mark bitmap does not agree with the JVM's own totals");
-    const struct range *range = reader->range ? reader->range + 1 : snapshot->ranges;
-    if (range == snapshot->ranges + snapshot->range_count)
+    const struct range *range = *reader->next_range;
+    if (!range)
         return false;
+    reader->next_range++;
     reader->range = range;
     reader->next = range->start;
     reader->end = range->start + range->bytes;

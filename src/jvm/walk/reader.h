@@ -23,6 +23,7 @@ struct reader {
     const char *failure; /* NULL while all is well */
     bool is_misread;     /* the failure is not that objects have moved: the heap is not as we take it to be */
 
+    const struct range **order, **next_range;
     const struct range *range;
     uintptr_t next, end;
     /* An object that starts before this has its head in the window, and the next one right behind it. */

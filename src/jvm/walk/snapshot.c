@@ -76,16 +76,8 @@ static void add_region(struct snapshot *snapshot, size_t index, bool is_full)
 
 static void add_regions(struct snapshot *snapshot, bool is_full)
 {
-    size_t young_count = 0;
-    for (size_t index = 0; index < regions_count(); index++) {
-        size_t place = snapshot->range_count;
+    for (size_t index = 0; index < regions_count(); index++)
         add_region(snapshot, index, is_full);
-        if (place == snapshot->range_count || snapshot->ranges[place].life != UNTIL_YOUNG)
-            continue;
-        struct range young = snapshot->ranges[place];
-        snapshot->ranges[place] = snapshot->ranges[young_count];
-        snapshot->ranges[young_count++] = young;
-    }
     snapshot->has_movable_regions = !is_full;
     snapshot->bitmap = regions_may_keep_dead_objects() ? bitmap_of_last_marking() : 0;
 }
@@ -97,7 +89,8 @@ void snapshot_take(struct snapshot *snapshot, const struct collection *collectio
                                             .time_ns = collection->end_ns,
                                             .is_walked = true,
                                             .leaves_out_eden = collection->kind != COLLECTION_FULL,
-                                            .collection_ns = collection->end_ns - collection->start_ns,
+                                            .collection_ns = collection->end_ns - collection->start_ns +
+                                                             collection->earlier_pauses_ns,
                                             .usage = collection->after};
     memcpy(snapshot->facts.cause, collection->cause, CAUSE_BYTES);
     snapshot->counts = counts;

@@ -36,7 +36,7 @@ struct snapshot {
     _Atomic uint64_t reviewed_young;
     bool has_movable_regions;
     size_t range_count;
-    struct range *ranges; /* the shortest-lived first */
+    struct range *ranges;
 };
 
 /* Takes memory for the most ranges that this heap can have. */
