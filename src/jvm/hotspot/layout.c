@@ -61,6 +61,7 @@ static void read_klass(const char **missing)
     layout.loader_handle = tables_offset("ClassLoaderData::_class_loader", missing);
     layout.object_klass = TABLES_VALUE(uintptr_t, KNOWN_KLASS("Object"), missing);
     layout.mirror_class_klass = TABLES_VALUE(uintptr_t, KNOWN_KLASS("Class"), missing);
+    layout.thread_klass = TABLES_VALUE(uintptr_t, KNOWN_KLASS("Thread"), missing);
     layout.string_klass = TABLES_VALUE(uintptr_t, KNOWN_KLASS("String"), missing);
 }
 

@@ -26,7 +26,7 @@ struct layout {
     size_t mirror_words, mirror_klass, mirror_reference_count;
     size_t chunk_stack_words; /* 0 without virtual threads */
     size_t loader_label, string_bytes, string_coder;
-    uintptr_t object_klass, mirror_class_klass, string_klass;
+    uintptr_t object_klass, mirror_class_klass, string_klass, thread_klass;
 
     struct {
         size_t bytes; /* of the part that all have */

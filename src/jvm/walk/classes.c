@@ -161,6 +161,8 @@ static struct walked_class *read_class(struct classes *classes, uintptr_t klass)
         return NULL;
     class->klass = klass;
     class->name = name;
+    class->is_thread =
+        FIELD_AT(uintptr_t, copy, layout.klass.first_super + sizeof(uintptr_t)) == layout.thread_klass;
     if (klass == layout.mirror_class_klass)
         class->shape = SHAPE_MIRROR;
     else if (layout.chunk_stack_words &&

@@ -24,6 +24,7 @@ struct walked_class {
     uint32_t fixed_bytes;
     uint32_t element_shift;
     class_id name;
+    bool is_thread;
     uint64_t objects;
     uint64_t bytes;
     /* For the sampling of references, in objects or in elements. */

@@ -39,11 +39,10 @@ void climb_add_sample(struct climb *climb, uintptr_t address, const struct walke
 
 void climb_add_referrer(struct climb *climb, struct climb_node holder, struct climb_node *held)
 {
-    /* One that points back, as a child to its parent, says nothing of who holds the parent. */
-    bool is_telling =
-        holder.kind == HOLDER_STATIC || holder.class->objects < held->class->objects * MOST_REFERRERS;
-    if (held->referrers >= (is_telling ? 4U * MOST_REFERRERS : MOST_REFERRERS) &&
-        holder.kind != HOLDER_STATIC)
+    /* Those of a class with many objects may be children that point back, and must leave room for the holder.
+     */
+    bool is_rare = holder.class->objects < held->class->objects * MOST_REFERRERS;
+    if (!holder.is_end && held->referrers >= (is_rare ? 4U * MOST_REFERRERS : MOST_REFERRERS))
         return;
     held->referrers++;
     holder.depth = climb->depth;
@@ -93,17 +92,17 @@ bool climb_goes_on(struct climb *climb)
 {
     spread_samples(climb);
     look_for_chain(climb);
-    unsigned best = 0, best_new = 0, best_static = 0;
+    unsigned best = 0, best_new = 0, best_end = 0;
     for (const struct climb_node *node = climb->nodes; node < climb->nodes + climb->node_count; node++) {
         best = (unsigned)max_size(best, weight_of(node));
-        if (node->kind == HOLDER_STATIC)
-            best_static = (unsigned)max_size(best_static, weight_of(node));
+        if (node->is_end)
+            best_end = (unsigned)max_size(best_end, weight_of(node));
         else if (node->depth == climb->depth)
             best_new = (unsigned)max_size(best_new, weight_of(node));
     }
-    bool is_settled = best >= TELLING_SAMPLES && (2 * best_new < best || 4 * best_static >= 3 * best);
+    bool is_settled = best >= TELLING_SAMPLES && (2 * best_new < best || 4 * best_end >= 3 * best);
     return ++climb->depth <= MOST_PASSES && best_new &&
-           (!is_settled || (climb->chain && best_static < TELLING_SAMPLES));
+           (!is_settled || (climb->chain && best_end < TELLING_SAMPLES));
 }
 
 /* Of those that an earlier pass has found, the one that leads to the most. */
@@ -135,7 +134,7 @@ static bool has_turned(const struct climb *climb, const struct climb_node *top)
     return false;
 }
 
-/* A static field if there is one, the nearest; or else the farthest object. */
+/* The nearest static field or thread if there is one; or else the farthest object. */
 static const struct climb_node *choose_top(const struct climb *climb)
 {
     unsigned best = 0;
@@ -143,13 +142,22 @@ static const struct climb_node *choose_top(const struct climb *climb)
     for (const struct climb_node *node = climb->nodes; node < end; node++)
         best = (unsigned)max_size(best, weight_of(node));
     for (const struct climb_node *node = climb->nodes; node < end; node++)
-        if (node->kind == HOLDER_STATIC && 2 * weight_of(node) > best &&
-            (!top || 3 * weight_of(node) > 4 * weight_of(top)))
+        if (node->is_end && 2 * weight_of(node) > best && (!top || 3 * weight_of(node) > 4 * weight_of(top)))
             top = node;
     for (const struct climb_node *node = end; !top && node-- > climb->nodes;)
         if (4 * weight_of(node) >= 3 * best && !has_turned(climb, node))
             top = node;
     return top;
+}
+
+/* A step stands for all objects of its class on the ways to the top. */
+static unsigned weight_of_like(const struct climb *climb, const struct climb_node *step,
+                               const struct climb_node *top)
+{
+    uint64_t samples = 0;
+    for (const struct climb_node *node = climb->nodes; node < climb->nodes + climb->node_count; node++)
+        samples |= node->class == step->class && node->depth ? node->samples : 0;
+    return (unsigned)__builtin_popcountl(samples & top->samples);
 }
 
 void climb_write_path(const struct climb *climb, struct holder_path *path)
@@ -160,13 +168,10 @@ void climb_write_path(const struct climb *climb, struct holder_path *path)
         way[count++] = node;
     for (; count > 1; count--) {
         const struct climb_node *held = way[count - 1], *holder = way[count - 2];
-        struct holder_step *last = path->step_count ? &path->steps[path->step_count - 1] : NULL;
         if (holder->class != held->class || holder->kind != HOLDER_FIELD)
             path->steps[path->step_count++] =
-                (struct holder_step){holder->class->name, holder->kind, weight_of(holder)};
-        else if (last)
-            last->samples = weight_of(holder);
+                (struct holder_step){holder->class->name, holder->kind, weight_of_like(climb, holder, top)};
     }
-    if (top && top->kind != HOLDER_STATIC && !top->referrers && top->depth + 1 < climb->depth)
+    if (top && !top->is_end && !top->referrers && top->depth + 1 < climb->depth)
         path->steps[path->step_count++] = (struct holder_step){0, HOLDER_ROOT, weight_of(top)};
 }

@@ -14,6 +14,7 @@ struct climb_node {
     uintptr_t address;
     const struct walked_class *class;
     enum holder_kind kind; /* how it holds the nodes below it */
+    bool is_end;           /* static fields or a thread, which need no holder */
     unsigned depth;        /* the pass that found it; 0 for a sample */
     unsigned referrers;
     uint64_t samples; /* a bit for each that it leads to */
@@ -54,7 +55,7 @@ static inline struct climb_node *climb_wanted(struct climb *climb, uintptr_t add
 
 void climb_add_sample(struct climb *climb, uintptr_t address, const struct walked_class *class,
                       unsigned number);
-/* Of `holder`, the address, the class and the kind are set. */
+/* Of `holder`, the address, the class, the kind and `is_end` are set. */
 void climb_add_referrer(struct climb *climb, struct climb_node holder, struct climb_node *held);
 
 /* After a pass. False if another would tell no more. */

@@ -1,8 +1,12 @@
 #include "jvm/walk/holders.h"
 
 #include "jvm/walk/climb.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
+
+/* No pass begins later, so a huge heap gets the lower part of its paths. */
+#define PATIENCE_NS (10 * NS_PER_S)
 
 enum {
     /* The head of a linked structure is looked for among the classes with at most so many objects. */
@@ -72,11 +76,11 @@ static void add_referrer(struct search *search, struct climb *climb, const struc
                          enum holder_kind kind, struct climb_node *held)
 {
     struct climb_node holder = {.address = object->address, .class = object->class, .kind = kind};
-    if (kind == HOLDER_STATIC) {
-        /* Nothing refers to this address, so the climb ends here. */
-        holder.address |= 2;
+    if (kind == HOLDER_STATIC)
         holder.class = reader_mirrored_class(search->reader, object);
-    }
+    holder.is_end = kind == HOLDER_STATIC || object->class->is_thread;
+    /* Nothing refers to such an address. */
+    holder.address |= holder.is_end ? 2 : 0;
     if (holder.class)
         climb_add_referrer(climb, holder, held);
 }
@@ -149,7 +153,8 @@ void holders_find(struct reader *reader)
     search->reader = reader;
     search->count = tally->path_count;
     memset(search->is_climbing, true, sizeof search->is_climbing);
-    for (choose_samples(search); goes_on(search);)
+    uint64_t end_ns = os_now_ns() + PATIENCE_NS;
+    for (choose_samples(search); goes_on(search) && os_now_ns() < end_ns;)
         make_pass(search);
     for (size_t index = 0; index < search->count && !reader->failure; index++)
         climb_write_path(&search->climbs[index], &tally->paths[index]);
