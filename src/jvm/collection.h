@@ -15,7 +15,8 @@ struct collection {
     uint64_t earlier_pauses_ns; /* of its cycle */
     char cause[CAUSE_BYTES];
     unsigned tenuring_threshold;
-    bool has_sizes; /* not if another followed it in the same pause */
+    bool has_sizes;      /* not if another followed it in the same pause */
+    bool is_unannounced; /* its sizes then leave out the second survivor space */
     struct usage before;
     struct usage after;
 };

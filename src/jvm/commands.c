@@ -2,6 +2,7 @@
 
 #include "jvm/census/census.h"
 #include "jvm/census/triggers.h"
+#include "jvm/java.h"
 #include "jvm/pauses.h"
 #include "jvm/recording.h"
 #include "jvm/service.h"
@@ -21,7 +22,7 @@ static struct {
 static bool collect(struct live_command *command)
 {
     uint64_t id_before = pauses_last().id;
-    (*agent.jvmti)->ForceGarbageCollection(agent.jvmti);
+    java_collect();
     struct collection last = pauses_last();
     if (last.id == id_before)
         return live_command_reply(command, true,

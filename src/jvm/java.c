@@ -5,6 +5,7 @@
 
 /* The JVM's own label for a loader, which tells it from all others. */
 static jfieldID loader_label;
+static atomic_bool is_collecting;
 
 bool java_has_failed(JNIEnv *jni)
 {
@@ -135,6 +136,18 @@ bool java_name_class(JNIEnv *jni, jclass class, struct bytes *name)
     }
     bytes_add_zeros(name, 1);
     return !name->has_failed;
+}
+
+void java_collect(void)
+{
+    atomic_store(&is_collecting, true);
+    (*agent.jvmti)->ForceGarbageCollection(agent.jvmti);
+    atomic_store(&is_collecting, false);
+}
+
+bool java_is_collecting(void)
+{
+    return atomic_load(&is_collecting);
 }
 
 bool java_enable_event(jvmtiEvent event, bool is_enabled)

@@ -28,6 +28,10 @@ void java_open(JNIEnv *jni);
 /* Replaces `name` with that of events/java_name.h, and a zero. It allocates nothing in the Java heap. */
 bool java_name_class(JNIEnv *jni, jclass class, struct bytes *name);
 
+/* Makes a full collection. The second says whether another thread is waiting for one. */
+void java_collect(void);
+bool java_is_collecting(void);
+
 /* For all threads. */
 bool java_enable_event(jvmtiEvent event, bool is_enabled);
 

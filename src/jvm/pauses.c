@@ -77,6 +77,7 @@ static void notice_unannounced(void)
         return;
     uint64_t now_ns = events_now_ns();
     struct collection collection = {.kind = COLLECTION_FULL,
+                                    .is_unannounced = true,
                                     .end_ns = now_ns,
                                     .start_ns = excess(now_ns, times.last_end_ns - times.last_start_ns)};
     collector_last_cause(collection.cause);

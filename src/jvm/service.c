@@ -181,7 +181,13 @@ static void finish_duties(JNIEnv *jni, void *unused)
 
 void service_finish(JNIEnv *jni)
 {
-    service_interpose(jni, finish_duties, NULL, EXIT_PATIENCE_NS);
+    /* A concurrent collector's threads have stopped by now, so a collection that waits for them never ends.
+     */
+    for (uint64_t end_ns = events_now_ns() + EXIT_PATIENCE_NS;
+         !atomic_load(&agent.is_ending) && events_now_ns() < end_ns;)
+        if (!service_interpose(jni, finish_duties, NULL, TICK_NS) && java_is_collecting() &&
+            jvm_collector.kind == COLLECTOR_OTHER)
+            break;
     atomic_store(&agent.is_ending, true);
     agent_lock();
     cycles_record();

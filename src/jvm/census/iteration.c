@@ -59,10 +59,10 @@ static jint JNICALL count_reference(jvmtiHeapReferenceKind kind, const jvmtiHeap
     return JVMTI_VISIT_OBJECTS;
 }
 
-static void collect(jvmtiEnv *jvmti, struct census_facts *facts)
+static void collect(struct census_facts *facts)
 {
     uint64_t pause_ns = pauses_totals().pause_ns, id_before = pauses_last().id;
-    (*jvmti)->ForceGarbageCollection(jvmti);
+    java_collect();
     struct collection last = pauses_last();
     bool has_collected = last.id > id_before;
     /* If the walker was given this collection too, its census comes first. */
@@ -79,7 +79,7 @@ static bool count(JNIEnv *jni, struct iteration *iteration, bool wants_reference
     if ((*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) != JVMTI_ERROR_NONE ||
         !tag_classes(jni, iteration))
         return false;
-    collect(jvmti, facts);
+    collect(facts);
     facts->usage = usage_now();
     facts->time_ns = events_now_ns();
     if ((*jvmti)->IterateThroughHeap(jvmti, 0, NULL,

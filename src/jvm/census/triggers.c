@@ -24,7 +24,7 @@ static bool take_by_walking(enum census_trigger trigger, bool wants_holders)
     bool is_served = false;
     walker_open_request(trigger, wants_holders);
     for (int attempt = 0; !is_served && attempt < MOST_ATTEMPTS && !method_why_not_walk(); attempt++) {
-        (*agent.jvmti)->ForceGarbageCollection(agent.jvmti);
+        java_collect();
         is_served = walker_await_request();
     }
     walker_close_request();

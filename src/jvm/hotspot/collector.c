@@ -78,7 +78,6 @@ void collector_open(size_t usable_bytes)
         .kind = family->kind,
         .family = family->name,
         .release = TABLES_VALUE(unsigned, "Abstract_VM_Version::_vm_major_version", NULL),
-        .has_counters = counters.of[COLLECTION_YOUNG].count && counters.of[COLLECTION_FULL].count,
         .max_bytes = flags_size("MaxHeapSize") ?: usable_bytes,
     };
     find_heap(self);
@@ -88,6 +87,7 @@ void collector_open(size_t usable_bytes)
             counters.of[kind].count = NULL;
         else if (counters.of[kind].count || kind == COLLECTION_CONCURRENT)
             self->names[kind] = family->names[kind];
+    self->has_counters = self->names[COLLECTION_YOUNG] && self->names[COLLECTION_FULL];
     /* Without counters one pause looks like another. */
     if (!self->has_counters && family->names[COLLECTION_FULL])
         self->names[COLLECTION_CONCURRENT] = family->name;

@@ -45,11 +45,14 @@ static struct range *add_range(struct snapshot *snapshot, uintptr_t start, size_
 }
 
 /* The spaces' tops may include the allocation that set the collection off, which is not an object yet. */
-static void add_spaces(struct snapshot *snapshot, const struct heap_summary *after)
+static void add_spaces(struct snapshot *snapshot, const struct collection *collection)
 {
+    const struct heap_summary *after = collection->after.parts.of;
     struct space eden = spaces_read(SPACE_EDEN), from = spaces_read(SPACE_FROM), to = spaces_read(SPACE_TO);
     add_range(snapshot, eden.bottom, after[PART_EDEN].used_bytes, UNTIL_YOUNG);
-    add_range(snapshot, from.bottom, excess(after[PART_SURVIVOR].used_bytes, to.used_bytes), UNTIL_YOUNG);
+    add_range(snapshot, from.bottom,
+              excess(after[PART_SURVIVOR].used_bytes, collection->is_unannounced ? 0 : to.used_bytes),
+              UNTIL_YOUNG);
     add_range(snapshot, to.bottom, to.used_bytes, UNTIL_YOUNG);
     add_range(snapshot, spaces_read(SPACE_OLD).bottom, after[PART_SMALL].used_bytes, UNTIL_MAJOR);
 }
@@ -99,7 +102,7 @@ void snapshot_take(struct snapshot *snapshot, const struct collection *collectio
     if (jvm_collector.kind == COLLECTOR_G1)
         add_regions(snapshot, collection->kind == COLLECTION_FULL);
     else
-        add_spaces(snapshot, collection->after.parts.of);
+        add_spaces(snapshot, collection);
 }
 
 void snapshot_before_pause(const struct snapshot *snapshot)
