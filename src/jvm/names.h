@@ -4,6 +4,7 @@
 #include "formats/bytes.h"
 
 #define NAME_OF_OTHERS "(other classes)"
+#define NAME_OF_FILLERS "[Ljdk/internal/vm/FillerElement;"
 /* Before a class's name, it stands for its static fields. */
 #define NAME_OF_STATICS "static "
 

@@ -170,7 +170,7 @@ static void JNICALL on_finish(jvmtiEnv *jvmti)
     struct collection_counts counts = collector_counts();
     collection.start_ns = pauses.start_ns;
     collection.before = pauses.before;
-    collection.has_sizes = collection.after.heap.capacity_bytes != 0;
+    collection.has_sizes = collection.after.heap.used_bytes != 0;
     collection.tenuring_threshold = collector_tenuring_threshold();
     collector_cause(collection.cause);
     bool has_collected = pauses.is_in_pause && identify(&collection, counts);

@@ -39,9 +39,10 @@ const char *usage_open(void)
     return missing;
 }
 
+/* Before 21, G1 adds a word to each capacity, so that none is zero. */
 static struct heap_summary reading_of(struct gauge gauge)
 {
-    return (struct heap_summary){counter_value(gauge.used), counter_value(gauge.capacity)};
+    return (struct heap_summary){counter_value(gauge.used), round_down(counter_value(gauge.capacity), KIB)};
 }
 
 static struct usage summed(struct usage usage)
@@ -89,8 +90,9 @@ size_t usage_max_bytes(unsigned parts)
     counter max = parts == PARTS_EDEN       ? gauges.eden.max
                   : parts == PARTS_SURVIVOR ? gauges.survivors[1].max
                                             : gauges.old.max;
-    return parts == PARTS_ALL || !max ? jvm_collector.max_bytes
-                                      : min_size(counter_value(max), jvm_collector.max_bytes);
+    return parts == PARTS_ALL || !max
+               ? jvm_collector.max_bytes
+               : min_size(round_down(counter_value(max), KIB), jvm_collector.max_bytes);
 }
 
 bool usage_is_near_exhaustion(const struct usage *usage)

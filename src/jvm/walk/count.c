@@ -19,9 +19,13 @@ static void count_objects(struct reader *reader, bool wants_references)
 
 /* After a concurrent cycle the fillers are all the garbage that mixed collections have yet to take. After a
  * full one they are a few percent at most, and are listed as the JVM's own histogram lists them. */
-static void sum_up(const struct classes *classes)
+static void sum_up(const struct reader *reader)
 {
+    const struct classes *classes = reader->classes;
     struct tally *tally = classes->tally;
+    if (reader->padded_regions && !classes->snapshot->facts.leaves_out_eden)
+        tally_add_objects(tally, tally_class(tally, NAME_OF_FILLERS), reader->padded_regions,
+                          reader->padding_bytes);
     for (size_t index = 0; index < classes->slot_count; index++) {
         const struct walked_class *class = classes->slots[index].class;
         if (class &&
@@ -41,7 +45,7 @@ struct count_result count_snapshot(const struct snapshot *snapshot, struct count
             (struct count_result){reader.failure ? NULL : classes.tally, reader.failure, reader.is_misread};
     }
     if (result.tally)
-        sum_up(&classes);
+        sum_up(&reader);
     else
         tally_free(classes.tally);
     if (result.tally && orders.wants_holders) {

@@ -183,6 +183,8 @@ static size_t size_of(struct reader *reader, const struct walked_class *class, u
 static bool step_over(struct reader *reader, const struct object *object)
 {
     if (reader->range->contents == RANGE_SINGLE) {
+        reader->padded_regions += object->bytes < reader->range->bytes;
+        reader->padding_bytes += excess(reader->range->bytes, object->bytes);
         reader->next = reader->end;
     } else if (reader->uses_marks) {
         reader->marked_bytes += object->bytes;

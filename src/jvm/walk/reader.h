@@ -33,6 +33,8 @@ struct reader {
     uint64_t *marks; /* of the range, if it has dead objects */
     bool uses_marks;
     size_t marked_bytes;
+    /* From 21 on, a filler takes what a humongous object leaves of its one region. */
+    size_t padded_regions, padding_bytes;
 };
 
 bool reader_open(struct reader *reader, struct classes *classes);

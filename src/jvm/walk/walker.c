@@ -34,7 +34,7 @@ static struct {
     bool is_running;
     struct job jobs[2];
     struct job *pending, *active;
-    bool is_publishing;
+    bool is_publishing, is_in_pause;
     bool has_lost_last;
     uint64_t last_taken_id, last_ended_id;
 
@@ -188,6 +188,7 @@ void walker_before_pause(void)
              walker.is_running && newest_job() && await_change(end_ns);)
             continue;
     }
+    walker.is_in_pause = true;
     snapshot_before_pause(newest_job() ? &newest_job()->snapshot : NULL);
     lock_release(&walker.lock);
 }
@@ -241,7 +242,10 @@ void walker_after_pause(const struct collection *collection, struct collection_c
     if (collection && wants_census(collection)) {
         struct job *job = queue_job(collection, counts);
         job->snapshot.facts.pause_added_ns = spent_ns + events_now_ns() - collection->end_ns;
+    } else if (walker.request.is_open) {
+        announce_change();
     }
+    walker.is_in_pause = false;
     lock_release(&walker.lock);
 }
 
@@ -283,7 +287,8 @@ bool walker_await_request(void)
 {
     lock_acquire(&walker.lock);
     for (uint64_t end_ns = events_now_ns() + PATIENCE_NS;
-         walker.request.served_number != walker.request.number && is_busy() && await_change(end_ns);)
+         walker.request.served_number != walker.request.number && (is_busy() || walker.is_in_pause) &&
+         await_change(end_ns);)
         continue;
     bool is_served = walker.request.served_number == walker.request.number;
     lock_release(&walker.lock);
