@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from .jdks import AGENT, CLASSES, COLLECTOR_FLAGS, COMMAND, ENVIRONMENT, PATIENCE_S, QUICK_START, Jdk
-from .recording import COUNTS, EVERYTHING, Census, Recording, Unreadable, read
+from .recording import COUNTS, EVERYTHING, Census, Recording, read_growing
 
 Words = Sequence[str | Path]
 Found = TypeVar("Found")
 
-ANSWER = re.compile(r"(?:^|(?<=\W))=> (.*)\n")
+# It may fall in the middle of a line of the JVM's own.
+ANSWER = re.compile(r"=> (.*)\n")
 SMALL_AND_QUICK = ("-Xmx64m", "-XX:TieredStopAtLevel=1")
 
 
@@ -97,7 +98,7 @@ class Jvm:
         try:
             answer = self.answers.get(timeout=patience_s)
         except queue.Empty:
-            raise AssertionError(f"the JVM does not answer: {self.output} {self.errors}") from None
+            raise AssertionError(f"the JVM does not answer: {self.output[-500:]} {self.errors}") from None
         assert answer is not None, f"the JVM ended without an answer: {self.finish()}"
         return answer
 
@@ -117,14 +118,10 @@ class Jvm:
                  pattern: str = EVERYTHING) -> Found:
         """Reads the growing recording until `look` finds something in it."""
         def look_again() -> Found | None:
-            if self.process.poll() is not None:
-                found = look(read(self.path, pattern))
-                assert found, f"the JVM ended without {what}: {self.finish()}"
-                return found
-            # A write may fall between two of the parser's reads.
-            with contextlib.suppress(Unreadable):
-                return look(read(self.path, pattern))
-            return None
+            has_ended = self.process.poll() is not None
+            found = look(read_growing(self.path, pattern)) if self.path.exists() else None
+            assert found or not has_ended, f"the JVM ended without {what}: {self.finish()}"
+            return found
         return wait_until(look_again, what)
 
     def recording(self, pattern: str = EVERYTHING) -> Recording:

@@ -4,12 +4,13 @@ import atexit
 import functools
 import json
 import subprocess
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .jdks import CLASSES, ENVIRONMENT, JDK, QUICK_START
+from .jdks import CLASSES, ENVIRONMENT, JDK, QUICK_START, Jdk
 
 Event = dict[str, Any]
 
@@ -32,12 +33,19 @@ class Count(NamedTuple):
     size: int = 0
 
 
+Rows = list[tuple[JavaClass, Count]]
+
+
+def total_of(rows: Rows) -> Count:
+    return Count(sum(count.objects for _, count in rows), sum(count.size for _, count in rows))
+
+
 @dataclass
 class Census:
     """`facts` is its lucidgc.JvmCensus event, and `total` its lucidgc.Census."""
     facts: Event
     total: Count = Count()
-    rows: list[tuple[JavaClass, Count]] = field(default_factory=list)
+    rows: Rows = field(default_factory=list)
 
     @property
     def id(self) -> int:
@@ -87,8 +95,8 @@ class Recording:
 class Reader:
     """One JVM, which reads one file at a time."""
 
-    def __init__(self) -> None:
-        self.process = subprocess.Popen([JDK.java, *QUICK_START, "-cp", CLASSES, "Events"], env=ENVIRONMENT,
+    def __init__(self, jdk: Jdk = JDK) -> None:
+        self.process = subprocess.Popen([jdk.java, *QUICK_START, "-cp", CLASSES, "Events"], env=ENVIRONMENT,
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 
     def close(self) -> None:
@@ -102,7 +110,7 @@ class Reader:
         while (line := self.process.stdout.readline()).startswith("{"):
             yield json.loads(line)
         if line != "end\n":
-            raise Unreadable(f"{JDK} cannot read {path}: {line}")
+            raise Unreadable(f"the JDK cannot read {path}: {line}")
 
 
 @functools.cache
@@ -114,3 +122,12 @@ def shared_reader() -> Reader:
 
 def read(path: Path, pattern: str = EVERYTHING) -> Recording:
     return Recording(shared_reader().events(path, pattern))
+
+
+def read_growing(path: Path, pattern: str = EVERYTHING) -> Recording:
+    """The file is valid at every instant, but the parser would read its parts at different ones."""
+    while (content := path.read_bytes()) != path.read_bytes():
+        pass
+    with tempfile.NamedTemporaryFile(suffix=".jfr") as copy:
+        Path(copy.name).write_bytes(content)
+        return read(Path(copy.name), pattern)
