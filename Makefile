@@ -5,6 +5,8 @@ PREFIX = /usr/local
 JOBS = $(shell nproc)
 CMAKE_FLAGS =
 CTEST_FLAGS =
+JVM_STRESS_FLAGS =
+JVM_BENCH_FLAGS =
 
 MAKEFLAGS += --no-print-directory
 # A new build directory starts without tests; the targets that need them turn them on.
@@ -12,7 +14,7 @@ first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_
 configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all product demo check bench lint install package clean
+.PHONY: all product demo check bench jvm-stress jvm-bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
@@ -42,6 +44,16 @@ bench:
 	@$(configure)
 	@$(compile) --target programs
 	@bench/run "$(BUILD)"
+
+jvm-stress:
+	@scripts/require build check
+	@$(configure) -DLUCIDGC_TESTS=ON
+	@$(compile) --target product jvm_test_programs
+	@BUILD_DIRECTORY="$(BUILD)" tests/jvm/stress $(JVM_STRESS_FLAGS)
+
+jvm-bench: product
+	@scripts/require bench java
+	@bench/jvm "$(BUILD)" $(JVM_BENCH_FLAGS)
 
 lint:
 	@scripts/require build check bench lint
