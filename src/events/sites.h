@@ -11,6 +11,9 @@ struct site_frame {
     const char *function;
     const char *file; /* may be NULL */
     unsigned line;    /* may be 0 */
+    /* Only a Java method has these. The class is named as in events/java_name.h. */
+    const char *java_class;
+    const char *java_descriptor;
 };
 
 /* One stack and one type. The figures are estimates of the totals, scaled up from the samples. */

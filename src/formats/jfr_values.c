@@ -1,6 +1,7 @@
 #include "formats/jfr_values.h"
 
 #include <endian.h>
+#include <math.h>
 
 enum {
     LONGEST_NUMBER_BYTES = 9,
@@ -37,13 +38,22 @@ void jfr_add_text(struct bytes *out, const char *text, size_t most_bytes)
     bytes_add(out, text, bytes);
 }
 
-void jfr_add_fraction(struct bytes *out, uint64_t part, uint64_t whole)
+static void add_float(struct bytes *out, float fraction)
 {
-    float fraction = (float)part / (float)max_size(whole, 1);
     uint32_t bits;
     memcpy(&bits, &fraction, sizeof bits);
     bits = htobe32(bits);
     bytes_add(out, &bits, sizeof bits);
+}
+
+void jfr_add_fraction(struct bytes *out, uint64_t part, uint64_t whole)
+{
+    add_float(out, (float)part / (float)max_size(whole, 1));
+}
+
+void jfr_add_no_fraction(struct bytes *out)
+{
+    add_float(out, NAN);
 }
 
 size_t jfr_begin_record(struct bytes *out, unsigned type)

@@ -21,6 +21,7 @@ void jfr_add_numbers(struct bytes *out, const uint64_t *numbers, size_t count);
 /* NULL stays that. A longer text is cut between two characters. */
 void jfr_add_text(struct bytes *out, const char *text, size_t most_bytes);
 void jfr_add_fraction(struct bytes *out, uint64_t part, uint64_t whole);
+void jfr_add_no_fraction(struct bytes *out);
 
 /* The first returns what the second needs. */
 size_t jfr_begin_record(struct bytes *out, unsigned type);

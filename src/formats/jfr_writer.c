@@ -174,6 +174,17 @@ static uint64_t method_key(struct jfr_writer *writer, const char *module, const 
     return key;
 }
 
+static uint64_t java_method_key(struct jfr_writer *writer, const struct site_frame *frame)
+{
+    uint64_t class = jfr_class_key(writer, frame->java_class);
+    uint64_t name = text_key(writer, JFR_SYMBOL, frame->function, LONG_KEY_BITS);
+    uint64_t descriptor = text_key(writer, JFR_SYMBOL, frame->java_descriptor, LONG_KEY_BITS);
+    uint64_t key = key_of(mix(mix(mix(0, class), name), descriptor), LONG_KEY_BITS);
+    if (is_new(writer, JFR_METHOD, key))
+        JFR_ADD(begin_constant(writer, JFR_METHOD, key), class, name, descriptor, 0, false);
+    return key;
+}
+
 /* A StackFrame as the file has it. Copying a fixed size is quickest. */
 struct encoded_frame {
     uintptr_t address;
@@ -252,6 +263,8 @@ void jfr_add_stack(struct jfr_writer *writer, uint64_t key, const struct site *s
     for (const struct site_frame *each = site->frames; each < site->frames + site->frame_count; each++) {
         if (each->address)
             add_native_frame(writer, each->address);
+        else if (each->java_class)
+            encode_frame(writer, java_method_key(writer, each), each->file, each->line, "Java");
         else
             encode_frame(writer, method_key(writer, "runtime", each->function, 0), each->file, each->line,
                          "Interpreted");

@@ -7,6 +7,7 @@
 #include "jvm/recording.h"
 #include "jvm/service.h"
 #include "jvm/settings.h"
+#include "jvm/sites/sites.h"
 #include "jvm/walk/method.h"
 #include "options/size.h"
 #include "os/clock.h"
@@ -105,8 +106,10 @@ static int write_excerpt(void)
 {
     agent_lock();
     struct jfr_writer *writer = recording_begin_excerpt(census_earliest_ns());
-    if (writer)
+    if (writer) {
         census_add_last_two(writer);
+        sites_add_live(writer);
+    }
     int descriptor = writer ? recording_end_excerpt(writer) : -1;
     agent_unlock();
     return descriptor;
@@ -117,6 +120,7 @@ static bool take_census(JNIEnv *jni, struct live_command *command)
     const char *refusal = triggers_take_census(jni, TRIGGER_REQUEST, command->number & LGC_CENSUS_REFERENCES);
     if (refusal)
         return live_command_reply(command, false, "%s", refusal);
+    sites_record_live(jni);
     int descriptor = write_excerpt();
     return descriptor < 0
                ? live_command_reply(command, false, "there is no memory or descriptor for the result")

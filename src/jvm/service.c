@@ -8,6 +8,8 @@
 #include "jvm/live.h"
 #include "jvm/pauses.h"
 #include "jvm/recording.h"
+#include "jvm/resources.h"
+#include "jvm/sites/sites.h"
 #include "os/clock.h"
 #include "os/shared_memory.h"
 
@@ -22,7 +24,8 @@ enum {
     LOCAL_REFERENCES = 64
 };
 
-static const struct duty *const duties[] = {&pauses_duty, &triggers_duty, &alerts_duty};
+static const struct duty *const duties[] = {&pauses_duty, &triggers_duty, &alerts_duty, &sites_duty,
+                                            &resources_duty};
 
 #define FOR_EACH_DUTY(duty)                                                                                  \
     for (const struct duty *const *(duty) = duties; (duty) < duties + sizeof duties / sizeof *duties;        \

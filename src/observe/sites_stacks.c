@@ -118,8 +118,10 @@ static struct site_frame runtime_frame(uint32_t id)
     struct runtime_frame frame = {0};
     if (id)
         memcpy(&frame, intern_key(&kept.runtime, id), sizeof frame);
-    return (struct site_frame){0, frame.function ? intern_key(&kept.runtime, frame.function) : "(unnamed)",
-                               frame.file ? intern_key(&kept.runtime, frame.file) : NULL, frame.line};
+    return (struct site_frame){.function =
+                                   frame.function ? intern_key(&kept.runtime, frame.function) : "(unnamed)",
+                               .file = frame.file ? intern_key(&kept.runtime, frame.file) : NULL,
+                               .line = frame.line};
 }
 
 void site_stack_list(struct site_stack stack, struct site *site)
