@@ -148,9 +148,9 @@ int snapshot_finish(struct snapshot *snapshot)
     flush(snapshot, nodes);
     flush(snapshot, edges);
     append_text(snapshot, "],\n\"edges\":[");
-    snapshot->error =
-        snapshot->error
-            ?: os_private_append_file(&nodes->file, &edges->file, edges->piece, sizeof edges->piece);
+    snapshot->error = snapshot->error
+                          ?: os_private_append_file(&nodes->file, edges->file.descriptor.number,
+                                                    edges->file.bytes, edges->piece, sizeof edges->piece);
     append_text(snapshot, "],\n\"strings\":[");
     append_strings(snapshot);
     append_text(snapshot, "]}\n");

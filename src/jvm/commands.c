@@ -2,6 +2,8 @@
 
 #include "jvm/census/census.h"
 #include "jvm/census/triggers.h"
+#include "jvm/excerpt.h"
+#include "jvm/incident/archive.h"
 #include "jvm/java.h"
 #include "jvm/pauses.h"
 #include "jvm/recording.h"
@@ -105,11 +107,7 @@ static bool set_options(JNIEnv *jni, struct live_command *command)
 static int write_excerpt(void)
 {
     agent_lock();
-    struct jfr_writer *writer = recording_begin_excerpt(census_earliest_ns());
-    if (writer) {
-        census_add_last_two(writer);
-        sites_add_live(writer);
-    }
+    struct jfr_writer *writer = excerpt_begin();
     int descriptor = writer ? recording_end_excerpt(writer) : -1;
     agent_unlock();
     return descriptor;
@@ -126,6 +124,15 @@ static bool take_census(JNIEnv *jni, struct live_command *command)
                ? live_command_reply(command, false, "there is no memory or descriptor for the result")
                : live_command_reply(command, true, "%d holds the census of cycle %lu", descriptor,
                                     census_last_id());
+}
+
+static bool write_archive(JNIEnv *jni, struct live_command *command)
+{
+    struct options_error error;
+    return archive_write(jni, &(struct incident){.kind = INCIDENT_REQUEST, .time_ns = events_now_ns()},
+                         copy.text, &error)
+               ? live_command_reply(command, true, "wrote %s", copy.text)
+               : live_command_reply(command, false, "%s", error.message);
 }
 
 bool commands_run(JNIEnv *jni, struct live_command *command)
@@ -150,6 +157,8 @@ bool commands_run(JNIEnv *jni, struct live_command *command)
         return take_census(jni, command);
     case LIVE_SET_OPTIONS:
         return set_options(jni, command);
+    case LIVE_INCIDENT:
+        return write_archive(jni, command);
     case LIVE_SET_SOFTMX:
         return live_command_reply(command, false,
                                   "it is a JVM; try \"jcmd PID VM.set_flag SoftMaxHeapSize BYTES\"");

@@ -3,6 +3,10 @@
 #include "jvm/agent.h"
 #include "jvm/names.h"
 
+enum {
+    SPARE_REFERENCES = 16
+};
+
 /* The JVM's own label for a loader, which tells it from all others. */
 static jfieldID loader_label;
 static atomic_bool is_collecting;
@@ -105,6 +109,9 @@ size_t java_field_offset(JNIEnv *jni, const char *class_name, const char *field)
 
 void java_open(JNIEnv *jni)
 {
+    (*agent.jvmti)
+        ->AddCapabilities(agent.jvmti,
+                          &(jvmtiCapabilities){.can_get_line_numbers = 1, .can_get_source_file_name = 1});
     loader_label = java_field(jni, "java/lang/ClassLoader", "nameAndId", "Ljava/lang/String;");
 }
 
@@ -136,6 +143,31 @@ bool java_name_class(JNIEnv *jni, jclass class, struct bytes *name)
     }
     bytes_add_zeros(name, 1);
     return !name->has_failed;
+}
+
+unsigned java_line_of(jvmtiFrameInfo frame)
+{
+    jint count = 0;
+    jvmtiLineNumberEntry *lines = NULL, best = {.start_location = -1};
+    if ((*agent.jvmti)->GetLineNumberTable(agent.jvmti, frame.method, &count, &lines) != JVMTI_ERROR_NONE)
+        return 0;
+    for (const jvmtiLineNumberEntry *line = lines; line < lines + count; line++)
+        if (line->start_location <= frame.location && line->start_location > best.start_location)
+            best = *line;
+    java_free(lines);
+    return (unsigned)best.line_number;
+}
+
+char *java_property(const char *name)
+{
+    char *value = NULL;
+    return (*agent.jvmti)->GetSystemProperty(agent.jvmti, name, &value) == JVMTI_ERROR_NONE ? value : NULL;
+}
+
+void java_expect_references(JNIEnv *jni, jint count)
+{
+    (*jni)->EnsureLocalCapacity(jni, count + SPARE_REFERENCES);
+    java_has_failed(jni);
 }
 
 void java_collect(void)

@@ -28,6 +28,15 @@ void java_open(JNIEnv *jni);
 /* Replaces `name` with that of events/java_name.h, and a zero. It allocates nothing in the Java heap. */
 bool java_name_class(JNIEnv *jni, jclass class, struct bytes *name);
 
+/* 0 if it is not known. */
+unsigned java_line_of(jvmtiFrameInfo frame);
+
+/* A system property, for java_free; NULL if there is none. */
+char *java_property(const char *name);
+
+/* After JVMTI has made so many local references. Only -Xcheck:jni cares. */
+void java_expect_references(JNIEnv *jni, jint count);
+
 /* Makes a full collection. The second says whether another thread is waiting for one. */
 void java_collect(void);
 bool java_is_collecting(void);

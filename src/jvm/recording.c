@@ -193,6 +193,13 @@ void recording_flush(void)
         describe(writer, now_ns);
 }
 
+bool recording_flush_and_check(void)
+{
+    uint64_t before_ns = events_now_ns();
+    recording_flush();
+    return recording_file() && recording_writer()->file.chunk.end_ns >= before_ns;
+}
+
 const struct os_file *recording_file(void)
 {
     return recordings.current && recordings.current->file.descriptor.is_open ? &recordings.current->file

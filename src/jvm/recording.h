@@ -21,6 +21,8 @@ const struct description *recording_description(void);
  */
 struct jfr_writer *recording_writer(void);
 void recording_flush(void);
+/* Whether something has just been written. */
+bool recording_flush_and_check(void);
 
 /* After a flush, the whole of the file is a valid recording. NULL if there is none. Its path is empty if it
  * is in memory. */

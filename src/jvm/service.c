@@ -4,6 +4,8 @@
 #include "jvm/census/triggers.h"
 #include "jvm/commands.h"
 #include "jvm/cycles.h"
+#include "jvm/incident/deadlock.h"
+#include "jvm/incident/exhaustion.h"
 #include "jvm/java.h"
 #include "jvm/live.h"
 #include "jvm/pauses.h"
@@ -24,8 +26,8 @@ enum {
     LOCAL_REFERENCES = 64
 };
 
-static const struct duty *const duties[] = {&pauses_duty, &triggers_duty, &alerts_duty, &sites_duty,
-                                            &resources_duty};
+static const struct duty *const duties[] = {&pauses_duty, &exhaustion_duty, &triggers_duty, &deadlock_duty,
+                                            &alerts_duty, &sites_duty,      &resources_duty};
 
 #define FOR_EACH_DUTY(duty)                                                                                  \
     for (const struct duty *const *(duty) = duties; (duty) < duties + sizeof duties / sizeof *duties;        \
@@ -37,6 +39,7 @@ static struct {
     struct live_page *page;
     atomic_uint own_doorbell; /* without a page */
     atomic_uint *doorbell;
+    atomic_bool is_running;
 } service = {.round = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .doorbell = &service.own_doorbell};
 
 static __thread unsigned rounds_entered;
@@ -158,14 +161,20 @@ void service_start(JNIEnv *jni)
     if (service.page)
         service.doorbell = &service.page->doorbell;
     service_interpose(jni, review, NULL, EXIT_PATIENCE_NS);
-    if (!start_thread(jni))
-        agent_say("cannot start the agent's thread; timers and commands will not work");
+    service.is_running = start_thread(jni);
+    if (!service.is_running)
+        agent_say("cannot start the agent's thread; timers, commands and incidents will not work");
 }
 
 void service_wake(void)
 {
     atomic_store(service.doorbell, 1);
     os_shared_wake(service.doorbell);
+}
+
+bool service_is_running(void)
+{
+    return service.is_running;
 }
 
 bool service_is_calling(void)

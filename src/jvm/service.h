@@ -10,6 +10,7 @@ void service_start(JNIEnv *jni);
 
 /* Makes it tick now. From any thread, and in a pause. */
 void service_wake(void);
+bool service_is_running(void);
 bool service_is_calling(void);
 
 /* Runs `work` on the calling thread, between two of the service thread's rounds. False if the JVM has ended,

@@ -17,16 +17,10 @@
 
 static bool has_started;
 
-static char *property(const char *name)
-{
-    char *value = NULL;
-    return (*agent.jvmti)->GetSystemProperty(agent.jvmti, name, &value) == JVMTI_ERROR_NONE ? value : NULL;
-}
-
 static void introduce(void)
 {
-    char *name = property("java.vm.name"), *version = property("java.vm.version"),
-         *command = property("sun.java.command");
+    char *name = java_property("java.vm.name"), *version = java_property("java.vm.version"),
+         *command = java_property("sun.java.command");
     agent_lock();
     recording_note_method(method_why_not_walk());
     recording_introduce(name ?: "unknown", version ?: "unknown", command ?: "");

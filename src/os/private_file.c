@@ -88,11 +88,11 @@ int os_private_append(struct os_private_file *file, const void *data, size_t byt
     return os_private_patch(file, file->bytes - bytes, data, bytes);
 }
 
-int os_private_append_file(struct os_private_file *file, const struct os_private_file *other, void *piece,
+int os_private_append_file(struct os_private_file *file, int source, uint64_t source_bytes, void *piece,
                            size_t piece_bytes)
 {
-    for (uint64_t done = 0; done < other->bytes;) {
-        long bytes = syscall(SYS_pread64, other->descriptor.number, piece, piece_bytes, done);
+    for (uint64_t done = 0; done < source_bytes;) {
+        long bytes = syscall(SYS_pread64, source, piece, min_size(piece_bytes, source_bytes - done), done);
         if (bytes <= 0)
             return bytes ? errno : EIO;
         int error = os_private_append(file, piece, (size_t)bytes);

@@ -22,8 +22,8 @@ int os_private_begin(struct os_private_file *file, const char *path);
 int os_private_append(struct os_private_file *file, const void *data, size_t bytes);
 int os_private_patch(struct os_private_file *file, uint64_t offset, const void *data, size_t bytes);
 
-/* Copies through the caller's memory. */
-int os_private_append_file(struct os_private_file *file, const struct os_private_file *other, void *piece,
+/* Copies the start of an open file, through the caller's memory. */
+int os_private_append_file(struct os_private_file *file, int source, uint64_t source_bytes, void *piece,
                            size_t piece_bytes);
 
 /* For one that will never be published: nothing of it outlasts its descriptor. */

@@ -1,16 +1,9 @@
-/* The HotSpot agent's incident archive: a ustar file whose first member is the recording. */
+/* Finding the recording in the HotSpot agent's incident archive. It follows the first header. */
 #pragma once
 
+#include "formats/ustar.h"
+
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#define ARCHIVE_RECORDING_NAME "recording.jfr"
-
-enum {
-    /* The recording follows. */
-    ARCHIVE_HEADER_BYTES = 512,
-};
 
 /* Whether a file that begins so is meant to be a tar file, whole or not. */
 bool archive_matches(const uint8_t *head, size_t length);

@@ -65,12 +65,12 @@ static void look_inside(struct source *source)
         const char *objection = archive_read_header(head, head_bytes(source), &recording_bytes);
         if (objection)
             source_fail(source, "%s", objection);
-        else if (recording_bytes > source->size - ARCHIVE_HEADER_BYTES)
+        else if (recording_bytes > source->size - USTAR_BLOCK_BYTES)
             source_fail(source,
                         "the archive is cut off after %" PRIu64 " of its recording's %" PRIu64
                         " bytes; copy it again, or read what is left through \"tail -c +%d\"",
-                        source->size - ARCHIVE_HEADER_BYTES, recording_bytes, ARCHIVE_HEADER_BYTES + 1);
-        source->start = ARCHIVE_HEADER_BYTES;
+                        source->size - USTAR_BLOCK_BYTES, recording_bytes, USTAR_BLOCK_BYTES + 1);
+        source->start = USTAR_BLOCK_BYTES;
         source->size = recording_bytes;
         source->modified = (struct timespec){0};
         source->page_ends[0] = 0;

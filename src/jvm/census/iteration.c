@@ -20,9 +20,7 @@ static bool tag_classes(JNIEnv *jni, struct iteration *iteration)
     jclass *classes = NULL;
     if ((*jvmti)->GetLoadedClasses(jvmti, &count, &classes) != JVMTI_ERROR_NONE)
         return false;
-    /* Only -Xcheck:jni cares. */
-    (*jni)->EnsureLocalCapacity(jni, count + 2);
-    java_has_failed(jni);
+    java_expect_references(jni, count);
     struct bytes name = {0};
     for (jint index = 0; index < count; index++) {
         if (java_name_class(jni, classes[index], &name))

@@ -52,21 +52,6 @@ static void add_to_cache(struct frame *frame)
     frames_release(&evicted, 1);
 }
 
-/* The table need not be in order. */
-static unsigned line_of(jvmtiFrameInfo place)
-{
-    jint count = 0;
-    jvmtiLineNumberEntry *table = NULL, best = {-1, 0};
-    if ((*agent.jvmti)->GetLineNumberTable(agent.jvmti, place.method, &count, &table) != JVMTI_ERROR_NONE)
-        return 0;
-    for (jint index = 0; index < count; index++)
-        if (table[index].start_location <= place.location &&
-            table[index].start_location > best.start_location)
-            best = table[index];
-    java_free(table);
-    return (unsigned)best.line_number;
-}
-
 /* Frees the JVM's text, and returns where the copy begins. */
 static size_t move_text(struct bytes *texts, char *text, const char *fallback)
 {
@@ -103,7 +88,7 @@ static struct frame *make(JNIEnv *jni, jvmtiFrameInfo place, struct bytes *texts
     frame->place = place;
     frame->shown = (struct site_frame){.function = frame->texts + name_start,
                                        .file = frame->texts[file_start] ? frame->texts + file_start : NULL,
-                                       .line = line_of(place),
+                                       .line = java_line_of(place),
                                        .java_class = frame->texts,
                                        .java_descriptor = frame->texts + descriptor_start};
     frame->hash = frames_mix(1, frame->shown.line);

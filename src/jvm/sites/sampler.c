@@ -78,8 +78,6 @@ static void set_open(bool is_open)
 bool sampler_start(void)
 {
     jvmtiEnv *jvmti = agent.jvmti;
-    (*jvmti)->AddCapabilities(jvmti,
-                              &(jvmtiCapabilities){.can_get_line_numbers = 1, .can_get_source_file_name = 1});
     if ((*jvmti)->AddCapabilities(jvmti, &sampling) != JVMTI_ERROR_NONE)
         return false;
     pace_start();
