@@ -64,16 +64,18 @@ class Allocator {
         kept.clear();
     }
 
-    static void gc() {
+    static void gcAndKeepGiant(int megabytes) {
         System.gc();
+        keepGiant(megabytes);
     }
 
     static void exhaust() {
+        litter = new byte[2 * MEGABYTE];
         try {
             while (true)
                 keepLinks(1);
         } catch (OutOfMemoryError error) {
-            drop();
+            litter = null;
         }
     }
 
