@@ -1,0 +1,5 @@
+package shop;
+
+class Order {
+    final byte[] payload = new byte[1000];
+}
