@@ -287,10 +287,10 @@ uint64_t jfr_stack_key(struct jfr_writer *writer, const struct os_stack *stack)
     return key;
 }
 
-void jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns)
+bool jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns)
 {
     if (!writer->events.count && !writer->events.has_failed)
-        return;
+        return true;
     struct jfr_batch batch = {&writer->events, &writer->pools, writer->pool_count, writer->batch_start_ns,
                               now_ns};
     bool is_open = os_file_review(writer->file.file);
@@ -306,6 +306,7 @@ void jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns)
     bytes_clear(&writer->pools);
     writer->pool_count = 0;
     writer->batch_start_ns = now_ns;
+    return is_open && !error;
 }
 
 void jfr_writer_release(struct jfr_writer *writer, bool is_own)

@@ -47,7 +47,7 @@ bool jfr_stack_is_new(struct jfr_writer *writer, uint64_t hash, uint64_t *key);
 void jfr_add_stack(struct jfr_writer *writer, uint64_t key, const struct site *site);
 
 /* Writes what has been gathered, or warns and drops it. If file.needs_chunk is then set, what comes next must
- * stand on its own. */
-void jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns);
+ * stand on its own. False if anything was dropped. */
+bool jfr_writer_flush(struct jfr_writer *writer, uint64_t now_ns);
 
 void jfr_writer_release(struct jfr_writer *writer, bool is_own);

@@ -182,22 +182,16 @@ struct jfr_writer *recording_writer(void)
     return recordings.current ? &recordings.current->writer : NULL;
 }
 
-void recording_flush(void)
+bool recording_flush(void)
 {
     struct jfr_writer *writer = recording_writer();
     if (!writer || (!writer->events.count && !writer->events.has_failed))
-        return;
+        return false;
     uint64_t now_ns = events_now_ns();
-    jfr_writer_flush(writer, now_ns);
+    bool is_written = jfr_writer_flush(writer, now_ns);
     if (writer->file.needs_chunk)
         describe(writer, now_ns);
-}
-
-bool recording_flush_and_check(void)
-{
-    uint64_t before_ns = events_now_ns();
-    recording_flush();
-    return recording_file() && recording_writer()->file.chunk.end_ns >= before_ns;
+    return is_written;
 }
 
 const struct os_file *recording_file(void)

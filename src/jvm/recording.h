@@ -20,9 +20,8 @@ const struct description *recording_description(void);
 /* NULL if there is no recording. What is added is written by the next flush, at the latest after each tick.
  */
 struct jfr_writer *recording_writer(void);
-void recording_flush(void);
 /* Whether something has just been written. */
-bool recording_flush_and_check(void);
+bool recording_flush(void);
 
 /* After a flush, the whole of the file is a valid recording. NULL if there is none. Its path is empty if it
  * is in memory. */

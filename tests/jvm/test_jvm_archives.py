@@ -38,7 +38,7 @@ class Content(JvmCase):
         self.assertRegex(archive.text("incident"), f"Kind +request\n(?s:.*)Process +{jvm.pid}, Driver\n")
 
     def test_it_is_private_and_holds_no_secret(self) -> None:
-        java = java_command(self.jdk, "G1", "alert-command=echo hunter2", ["-Dpassword=hunter2"])
+        java = java_command(self.jdk, "G1", "alert-command='echo hunter2'", ["-Dpassword=hunter2"])
         jvm = self.spawn(["sh", "-c", 'umask 0; exec "$@"', "-", *java, "Driver", PROGRAM, "hunter2"],
                          TOKEN="hunter2", JAVA_TOOL_OPTIONS="-Dkey=hunter2")
         jvm.answer()
@@ -82,7 +82,7 @@ class Places(JvmCase):
         jvm = self.start(PROGRAM, "incidents=gone/deeper")
         shutil.rmtree(self.folder / "gone")
         outcome = run([COMMAND, "ctl", str(jvm.pid), "incident"])
-        self.assertEqual(outcome.status, 1)
+        self.assertEqual(outcome.status, 125)
         self.assertRegex(outcome.errors, "cannot write .*/gone/deeper/.*No such file")
         self.assertEqual(jvm.do("askTooMuch"), "Java heap space")
         self.assertIn("there is no archive: cannot write", jvm.errors)

@@ -58,7 +58,7 @@ class OutOfHeap(IncidentCase):
     def test_the_archive_comes_before_the_exit_that_the_flag_asks_for(self) -> None:
         outcomes = []
         for options in (None, ""):
-            jvm = self.start(PROGRAM, options, [SMALL_HEAP, EXIT])
+            jvm = self.start(PROGRAM, options, [SMALL_HEAP, EXIT, "-Xlog:jvmti=off"])
             jvm.send("leakUntilDeath")
             outcomes.append(jvm.finish()[:2])
         self.assertEqual(outcomes, [(3, "Terminating due to java.lang.OutOfMemoryError: Java heap space\n")] * 2)

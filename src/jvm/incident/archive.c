@@ -82,7 +82,7 @@ static bool choose_whole_recording(struct archive *archive)
     if (!recording_writer())
         return false;
     add_incident_event(recording_writer(), archive);
-    if (!recording_flush_and_check())
+    if (!recording_flush())
         return false;
     archive->recording = recording_file()->descriptor.number;
     archive->recording_bytes = recording_file()->bytes;

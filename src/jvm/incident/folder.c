@@ -34,20 +34,27 @@ static bool find_folder(char folder[PATH_MAX])
     return true;
 }
 
+/* Within one second the numbers only rise, even if an archive has been deleted, so that names keep the order.
+ */
 bool folder_choose_path(const struct incident *incident, char path[PATH_MAX])
 {
+    static uint64_t last_second;
+    static unsigned number;
     char folder[PATH_MAX], serial[16] = "";
     if (!find_folder(folder))
         return false;
-    for (unsigned number = 2;; number++) {
+    uint64_t second = texts_unix_seconds(incident->time_ns);
+    number = second == last_second ? number : 0;
+    last_second = second;
+    do {
+        if (++number > 1)
+            (void)snprintf(serial, sizeof serial, ".%u", number);
         if (snprintf(path, PATH_MAX, "%s/" PREFIX "%s-%d%s-%s.tar", strcmp(folder, "/") ? folder : "",
                      texts_name_time(incident->time_ns, true).text, os_process_id(), serial,
                      incident_kind_name(incident->kind)) >= PATH_MAX)
             return false;
-        if (lstat(path, &(struct stat){0}) != 0)
-            return true;
-        (void)snprintf(serial, sizeof serial, ".%u", number);
-    }
+    } while (lstat(path, &(struct stat){0}) == 0);
+    return true;
 }
 
 /* One that has been renamed is the user's. */

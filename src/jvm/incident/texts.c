@@ -106,7 +106,7 @@ static void add_path(const struct tally *tally, const struct holder_path *path, 
     bytes_print(out, "  ");
     add_name(tally_name(tally, path->held), out);
     for (const struct holder_step *step = path->steps; step < path->steps + path->step_count; step++) {
-        bytes_print(out, " <- ");
+        bytes_print(out, " <- %s", step->kind == HOLDER_STATIC ? "static " : "");
         add_name(step->holder ? tally_name(tally, step->holder) : "a stack or native code", out);
     }
     bytes_print(out, "\n");
