@@ -1,6 +1,5 @@
 """What makes the agent write an archive, and that the JVM then does what it would have done."""
 
-import re
 import time
 import unittest
 from pathlib import Path
@@ -51,8 +50,8 @@ class OutOfHeap(IncidentCase):
                          r"\n  shop.Failures\$Receipt <- .* <- shop.Failures\$Ledger <- static shop.Failures\n")
         self.assertRegex(archive.text("incident"), r'"main".*\n.*\n(\tat .*\n)*\tat shop.Failures.book\(Failures.java:\d+\)')
         self.assertIn("shop.Failures.leakUntilDeath", archive.text("threads"))
-        finding = only(re.findall(r"the JVM ran out of heap.{0,1000}", report_on(archive.path)))
-        self.assertRegex(finding, r"Failures\$Receipt.*Failures\$Ledger")
+        self.assertRegex(report_on(archive.path),
+                         r"the JVM ran out of heap.{0,300}Failures\$Receipt.{0,500}Failures\$Ledger")
 
     @under(each_jdk("Serial"))
     def test_the_archive_comes_before_the_exit_that_the_flag_asks_for(self) -> None:

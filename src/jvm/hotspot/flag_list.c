@@ -56,6 +56,13 @@ static void add_setting(const char *name, enum flag_type type, const void *value
                     type == FLAG_TEXT || type == FLAG_TEXTS ? *(const char *const *)value ?: "" : number);
 }
 
+static const void *_Atomic borrowed;
+
+void flag_list_note_borrowed(const bool *flag)
+{
+    borrowed = flag;
+}
+
 void flag_list_describe(struct bytes *out)
 {
     static const char *const origins[ORIGIN_MASK + 1] = {NULL,     "command line", "environment",
@@ -76,8 +83,8 @@ void flag_list_describe(struct bytes *out)
         const char *origin = origins[FIELD_AT(unsigned, flag, origin_offset) & ORIGIN_MASK];
         if (!name || !origin)
             continue;
-        add_setting(name, type_at(flag, type_offset), (const void *)FIELD_AT(uintptr_t, flag, address_offset),
-                    out);
+        const void *value = (const void *)FIELD_AT(uintptr_t, flag, address_offset);
+        add_setting(name, type_at(flag, type_offset), value == borrowed ? &(const bool){true} : value, out);
         bytes_print(out, "  # %s\n", origin);
     }
 }

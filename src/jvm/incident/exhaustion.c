@@ -3,6 +3,7 @@
 #include "jvm/incident/exhaustion.h"
 
 #include "events/events.h"
+#include "jvm/hotspot/flag_list.h"
 #include "jvm/hotspot/flags.h"
 #include "jvm/incident/archive.h"
 #include "jvm/incident/rate.h"
@@ -150,6 +151,7 @@ static void review(JNIEnv *jni)
     if (java_enable_event(JVMTI_EVENT_RESOURCE_EXHAUSTED, wants_event) && AGENT_WANTS(on_oom) &&
         flags_is_on("ExitOnOutOfMemoryError"))
         exhaustion.exit_flag = flags_address("ExitOnOutOfMemoryError");
+    flag_list_note_borrowed(exhaustion.exit_flag);
     if (exhaustion.exit_flag)
         *exhaustion.exit_flag = !AGENT_WANTS(on_oom);
     serve_slots(jni);

@@ -183,8 +183,10 @@ static size_t size_of(struct reader *reader, const struct walked_class *class, u
 static bool step_over(struct reader *reader, const struct object *object)
 {
     if (reader->range->contents == RANGE_SINGLE) {
-        reader->padded_regions += object->bytes < reader->range->bytes;
-        reader->padding_bytes += excess(reader->range->bytes, object->bytes);
+        /* Where marks say what is alive, the filler that follows the object has none. */
+        size_t padding_bytes = reader->snapshot->bitmap ? 0 : excess(reader->range->bytes, object->bytes);
+        reader->padded_regions += padding_bytes != 0;
+        reader->padding_bytes += padding_bytes;
         reader->next = reader->end;
     } else if (reader->uses_marks) {
         reader->marked_bytes += object->bytes;

@@ -98,6 +98,7 @@ void snapshot_take(struct snapshot *snapshot, const struct collection *collectio
     memcpy(snapshot->facts.cause, collection->cause, CAUSE_BYTES);
     snapshot->counts = counts;
     snapshot->reviewed_young = counts.of[COLLECTION_YOUNG];
+    snapshot->harmless_concurrent = counts.of[COLLECTION_CONCURRENT];
     snapshot->range_count = 0;
     if (jvm_collector.kind == COLLECTOR_G1)
         add_regions(snapshot, collection->kind == COLLECTION_FULL);
@@ -131,8 +132,18 @@ static void review_regions(struct snapshot *snapshot, uint64_t young)
     snapshot->reviewed_young = young;
 }
 
+/* A full collection aborts G1's concurrent cycle, whose next pause may still come and then does nothing. No
+ * new cycle begins without a young collection. */
+static bool can_only_be_aborted_cycle(const struct snapshot *snapshot, struct collection_counts counts)
+{
+    return !snapshot->facts.leaves_out_eden &&
+           counts.of[COLLECTION_YOUNG] == snapshot->counts.of[COLLECTION_YOUNG];
+}
+
 void snapshot_after_pause(struct snapshot *snapshot, struct collection_counts counts)
 {
+    if (snapshot && can_only_be_aborted_cycle(snapshot, counts))
+        snapshot->harmless_concurrent = counts.of[COLLECTION_CONCURRENT];
     if (snapshot && snapshot->has_movable_regions && counts.of[COLLECTION_YOUNG] != snapshot->reviewed_young)
         review_regions(snapshot, counts.of[COLLECTION_YOUNG]);
     snapshots.pause_edges = (snapshots.pause_edges | 1) + 1;
@@ -145,7 +156,8 @@ const char *snapshot_check(const struct snapshot *snapshot, const struct range *
         struct collection_counts now = collector_counts();
         if (now.of[COLLECTION_FULL] != snapshot->counts.of[COLLECTION_FULL])
             return "a full collection came before the walk had ended";
-        if (now.of[COLLECTION_CONCURRENT] != snapshot->counts.of[COLLECTION_CONCURRENT])
+        if (now.of[COLLECTION_CONCURRENT] != snapshot->harmless_concurrent &&
+            !can_only_be_aborted_cycle(snapshot, now))
             return "a concurrent cycle came before the walk had ended";
         if (!range || range->life == UNTIL_MAJOR ||
             now.of[COLLECTION_YOUNG] == snapshot->counts.of[COLLECTION_YOUNG])

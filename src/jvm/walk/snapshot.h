@@ -34,6 +34,8 @@ struct snapshot {
     uintptr_t bitmap;
     /* So many young collections had ended when `is_lost` was last brought up to date. */
     _Atomic uint64_t reviewed_young;
+    /* So many concurrent pauses have left everything as it was. */
+    _Atomic uint64_t harmless_concurrent;
     bool has_movable_regions;
     size_t range_count;
     struct range *ranges;
