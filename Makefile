@@ -14,14 +14,18 @@ first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_
 configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all product demo check bench jvm-stress jvm-bench lint install package clean
+.PHONY: all jdk product demo check bench jvm-stress jvm-bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
-all:
+all: jdk
 	@scripts/require build
 	@$(configure)
 	@$(compile) --target programs
+
+# Without one, everything but the HotSpot agent is built.
+jdk:
+	@scripts/require java
 
 # Only what is installed.
 product:
@@ -39,8 +43,8 @@ check:
 	@$(compile)
 	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
-bench:
-	@scripts/require build bench java
+bench: jdk
+	@scripts/require build bench
 	@$(configure)
 	@$(compile) --target programs
 	@bench/run "$(BUILD)"
@@ -51,8 +55,8 @@ jvm-stress:
 	@$(compile) --target product jvm_test_programs
 	@BUILD_DIRECTORY="$(BUILD)" tests/jvm/stress $(JVM_STRESS_FLAGS)
 
-jvm-bench: product
-	@scripts/require bench java
+jvm-bench: jdk product
+	@scripts/require bench
 	@bench/jvm "$(BUILD)" $(JVM_BENCH_FLAGS)
 
 lint:
@@ -61,10 +65,10 @@ lint:
 	@scripts/lint "$(BUILD)"
 
 # Not every shell expands the tilde in PREFIX=~/folder.
-install: product
+install: jdk product
 	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
-package: product
+package: jdk product
 	@scripts/require package
 	@cd "$(BUILD)" && cpack
 
