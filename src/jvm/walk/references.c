@@ -6,6 +6,12 @@ enum {
     SAMPLED_OBJECTS = 128,
     /* Arrays of one class have all sorts of uses. */
     SAMPLED_ELEMENTS = 2048,
+    /* A read at a random address takes a microsecond. After each so many, those two numbers are halved, so
+     * that thousands of classes do not make the walk too long to outlast. */
+    READS_PER_HALVING = 8192,
+    MOST_HALVINGS = 6,
+    /* A class still gets its share of this many, so the largest ones lose nothing. */
+    SAMPLED_IN_ALL = 2048,
 };
 
 static void add(struct references *references, class_id from, uintptr_t word, uint64_t weight)
@@ -22,6 +28,7 @@ void references_finish(struct references *references)
     os_peek_words(references->places, words, references->count);
     for (size_t index = 0; index < references->count; index++)
         add(references, references->pending[index].from, words[index], references->pending[index].weight);
+    references->reads += references->count;
     references->count = 0;
 }
 
@@ -47,7 +54,11 @@ static void follow(struct references *references, class_id from, uintptr_t slot,
 static uint64_t take_sample(struct references *references, struct walked_class *class, uint64_t full_count)
 {
     uint64_t weight = class->sample_weight ?: 1;
-    class->sample_weight = class->next_sample / full_count + 1;
+    uint64_t thinned_count = full_count >> min_size(references->reads / READS_PER_HALVING, MOST_HALVINGS);
+    references->total_weight += weight;
+    uint64_t thinned_gap =
+        min_size(class->next_sample / thinned_count, references->total_weight / SAMPLED_IN_ALL);
+    class->sample_weight = max_size(class->next_sample / full_count, thinned_gap) + 1;
     references->chance = references->chance * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     class->next_sample += 1 + (references->chance >> 24) % (2 * class->sample_weight - 1);
     return weight;

@@ -10,6 +10,7 @@
 struct references {
     struct reader *reader;
     uint64_t chance;
+    uint64_t reads, total_weight; /* so far */
     /* Referents whose classes are yet to be read, all in one system call. */
     size_t count;
     uintptr_t places[OS_MOST_PEEKS];
