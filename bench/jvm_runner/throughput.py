@@ -5,6 +5,7 @@ import resource
 import shutil
 import time
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean, median, stdev
 
@@ -48,13 +49,30 @@ def unpack(plan: Plan, jdk: Jdk) -> tuple[Path, int]:
     return folder, len(names)
 
 
-def compile_once(plan: Plan, jdk: Jdk, folder: Path, counter: Path | None, flags: list[str]) -> list[float]:
+def javac_command(plan: Plan, jdk: Jdk, folder: Path, flags: list[str]) -> list[str | Path]:
+    """Also removes what the last one wrote."""
     classes = folder / "classes"
     shutil.rmtree(classes, ignore_errors=True)
+    return [jdk.home / "bin/javac", *(f"-J{flag}" for flag in flags), "-nowarn", "-proc:none",
+            "-encoding", "UTF-8", "-d", classes, "--patch-module", f"{plan.module}={folder / plan.module}",
+            f"@{folder / 'files'}"]
+
+
+def flags_for(collector: str) -> list[str]:
+    return [f"-XX:+Use{collector}GC", "-Xmx2g"]
+
+
+def with_sources(jdks: Sequence[Jdk]) -> list[Jdk]:
+    found = [jdk for jdk in jdks if (jdk.home / "lib/src.zip").is_file()]
+    if not found:
+        raise BenchmarkError("no JDK has lib/src.zip; give --jdk, or install Debian's openjdk-17-source")
+    return found
+
+
+def compile_once(plan: Plan, jdk: Jdk, folder: Path, counter: Path | None, flags: list[str]) -> list[float]:
+    command = javac_command(plan, jdk, folder, flags)
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    output_of(*(perf_command(counter) if counter else []), jdk.home / "bin/javac",
-              *(f"-J{flag}" for flag in flags), "-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", classes,
-              "--patch-module", f"{plan.module}={folder / plan.module}", f"@{folder / 'files'}")
+    output_of(*(perf_command(counter) if counter else []), *command)
     wall, after = time.monotonic() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return [wall, cpu, *([read_instructions(counter)] if counter else [])]
@@ -73,7 +91,7 @@ def compare(title: str, without: tuple[float, ...], with_agent: tuple[float, ...
 
 def measure(plan: Plan, jdk: Jdk, collector: str, folder: Path, counter: Path | None) -> list[list[str]]:
     recording = plan.scratch / "agent.jfr"
-    plain = [f"-XX:+Use{collector}GC", "-Xmx2g"]
+    plain = flags_for(collector)
     flags = (plain, [*plain, plan.agent_flag(recording)])
     samples: tuple[list[list[float]], ...] = ([], [])
     for run in range(plan.run_count or RUNS):
@@ -87,12 +105,9 @@ def measure(plan: Plan, jdk: Jdk, collector: str, folder: Path, counter: Path | 
 
 
 def report(plan: Plan) -> None:
-    jdks = [jdk for jdk in plan.jdks if (jdk.home / "lib/src.zip").is_file()]
-    if not jdks:
-        raise BenchmarkError("no JDK has lib/src.zip; give --jdk, or install Debian's openjdk-17-source")
     path = plan.scratch / "instructions"
     counter = path if can_count_instructions(path) else None
-    for jdk in jdks:
+    for jdk in with_sources(plan.jdks):
         folder, files = unpack(plan, jdk)
         # Fills the file cache.
         compile_once(plan, jdk, folder, None, [])

@@ -7,7 +7,9 @@
 
 static void count_objects(struct reader *reader, bool wants_references)
 {
-    struct references references = {.reader = reader};
+    struct references references = {.reader = reader,
+                                    .is_routine = reader->snapshot->facts.trigger == TRIGGER_COLLECTION};
+    wants_references &= !references.is_routine || references_are_affordable();
     for (struct object object; reader_next(reader, &object);) {
         object.class->objects++;
         object.class->bytes += object.bytes;

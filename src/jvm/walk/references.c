@@ -1,5 +1,13 @@
 #include "jvm/walk/references.h"
 
+#include "events/events.h"
+#include "os/clock.h"
+
+/* Censuses that nobody has asked for may spend a thousandth of the time on reads, and save up for a while.
+ */
+#define TIME_PER_READ_NS NS_PER_MS
+#define MOST_SAVED_NS (30 * NS_PER_S)
+
 enum {
     /* So many are looked at in full, and about as many more each time that their number doubles. The estimate
      * for a class whose objects are all different is then good to about a tenth. */
@@ -13,6 +21,14 @@ enum {
     /* A class still gets its share of this many, so the largest ones lose nothing. */
     SAMPLED_IN_ALL = 2048,
 };
+
+/* When all reads so far will have been earned. Only the walker uses it. */
+static uint64_t paid_off_ns;
+
+bool references_are_affordable(void)
+{
+    return paid_off_ns <= events_now_ns() + MOST_SAVED_NS;
+}
 
 static void add(struct references *references, class_id from, uintptr_t word, uint64_t weight)
 {
@@ -28,6 +44,8 @@ void references_finish(struct references *references)
     os_peek_words(references->places, words, references->count);
     for (size_t index = 0; index < references->count; index++)
         add(references, references->pending[index].from, words[index], references->pending[index].weight);
+    if (references->is_routine)
+        paid_off_ns = max_size(paid_off_ns, events_now_ns()) + references->count * TIME_PER_READ_NS;
     references->reads += references->count;
     references->count = 0;
 }

@@ -6,9 +6,10 @@
 #include "jvm/walk/reader.h"
 #include "os/agent/peek.h"
 
-/* Zero but for the reader is empty. */
+/* Zero but for the first two is empty. */
 struct references {
     struct reader *reader;
+    bool is_routine;
     uint64_t chance;
     uint64_t reads, total_weight; /* so far */
     /* Referents whose classes are yet to be read, all in one system call. */
@@ -19,6 +20,9 @@ struct references {
         uint64_t weight;
     } pending[OS_MOST_PEEKS];
 };
+
+/* For a routine census. */
+bool references_are_affordable(void);
 
 void references_sample_slowly(struct references *references, const struct object *object);
 

@@ -28,7 +28,7 @@ static const struct option_declaration table[] = {
      .help = "the folder for incident archives"},
     {"census-on-signal", OPTION_SWITCH, FIELD(census_on_signal), .help = "collect for a census on SIGQUIT"},
     {"census-references", OPTION_SWITCH, FIELD(census_references),
-     .help = "estimate references between classes in every census"},
+     .help = "estimate references between classes in each census"},
     {"census-method", OPTION_CHOICE, FIELD(census_method), .help = "jvmti never reads the heap itself"},
     {"include", OPTION_TEXT, FIELD(include), .can_be_off = true,
      .help = "list only these classes, as in com.shop.*:byte[]"},
