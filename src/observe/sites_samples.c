@@ -1,6 +1,6 @@
 #include "observe/sites_samples.h"
 
-#include "policy/chance.h"
+#include "events/chance.h"
 #include "policy/sampler.h"
 
 struct samples samples;

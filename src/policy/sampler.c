@@ -1,6 +1,6 @@
 #include "policy/sampler.h"
 
-#include "policy/chance.h"
+#include "events/chance.h"
 #include "policy/collector.h"
 
 #include <errno.h>

@@ -37,6 +37,30 @@ class Require(CommandCase):
         self.assert_stops(self.require(0), 1, "missing: guile-3.0. There is no apt-get")
 
 
+class Layers(CommandCase):
+    def faults(self, **includes: str) -> list[str]:
+        """Of a tree with the real table, in which each of these folders has a file with that include."""
+        self.script("docs/architecture.md", (SOURCE / "docs/architecture.md").read_text())
+        for folder in (SOURCE / "src").iterdir():
+            (self.folder / "src" / folder.name).mkdir(parents=True)
+        for name, header in includes.items():
+            self.script(f"src/{name}/a.c", f'#include "{header}"\n')
+        result = self.attempt(SOURCE / "scripts/layers", self.folder)
+        self.assertEqual(result.returncode, bool(result.stderr))
+        return result.stderr.splitlines()
+
+    def test_includes_may_point_down(self) -> None:
+        self.assertEqual(self.faults(trace="heap/a.h", api="policy/a.h", jvm="os/agent/a.h"), [])
+
+    def test_they_may_not_point_up_or_across_or_into_one_product(self) -> None:
+        wrong = {"boehm": "heap/precise/a.h", "heap": "trace/a.h", "jvm": "policy/a.h", "os": "../heap/a.h"}
+        self.assertEqual(self.faults(**wrong),
+                         [f"src/{name}/a.c may not include {header}" for name, header in wrong.items()])
+
+    def test_a_new_folder_must_be_described(self) -> None:
+        self.assertRegex(self.faults(extra="os/a.h")[0], "^src/extra is in only one")
+
+
 class Demo(CommandCase):
     def test_guile_gives_the_same_output_on_both_collectors(self) -> None:
         (self.folder / "bin").symlink_to(BUILD / "bin")

@@ -24,7 +24,7 @@ endfunction()
 add_sites_tests(precise lucidgc::lucidgc gencon optthruput optavgpause balanced metronome nogc)
 add_sites_tests(boehm gc optthruput optavgpause gencon nogc)
 
-add_executable(sites_chance_test chance.c ${PROJECT_SOURCE_DIR}/src/policy/chance.c)
+add_executable(sites_chance_test chance.c ${PROJECT_SOURCE_DIR}/src/events/chance.c)
 target_include_directories(sites_chance_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sites_chance_test PRIVATE test_basics m)
 add_test(NAME sites.chance COMMAND sites_chance_test)

@@ -1,5 +1,5 @@
 /* The sampler's integer arithmetic against the C library's. */
-#include "policy/chance.h"
+#include "events/chance.h"
 
 #include "support/assertions.h"
 

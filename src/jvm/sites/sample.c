@@ -1,11 +1,11 @@
 #include "jvm/sites/sample.h"
 
+#include "events/chance.h"
 #include "events/events.h"
 #include "jvm/hotspot/collector.h"
 #include "jvm/java.h"
 #include "os/lock.h"
 #include "os/thread.h"
-#include "policy/chance.h"
 
 #include <stdlib.h>
 

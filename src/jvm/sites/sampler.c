@@ -1,10 +1,10 @@
 #include "jvm/sites/sampler.h"
 
+#include "events/chance.h"
 #include "jvm/java.h"
 #include "jvm/service.h"
 #include "jvm/sites/pace.h"
 #include "os/lock.h"
-#include "policy/chance.h"
 
 enum {
     WAKING_LENGTH = SAMPLER_QUEUE_LENGTH / 8,

@@ -1,4 +1,4 @@
-#include "policy/chance.h"
+#include "events/chance.h"
 
 /* Fractions have so many bits, so the product of two fits a word. */
 #define POINT 31
