@@ -28,6 +28,7 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra)
 
+include(cmake/sanitizers.cmake)
 include(cmake/library.cmake)
 include(cmake/archive.cmake)
 if(LUCIDGC_DROP_IN)

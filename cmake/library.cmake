@@ -2,11 +2,13 @@
 # "lucidgc::lucidgc") and libgc.so.1 (target "gc").
 
 include(CheckIPOSupported)
-check_ipo_supported(RESULT can_optimise_at_link_time LANGUAGES C)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT LUCIDGC_SANITIZE)
+    check_ipo_supported(RESULT can_optimise_at_link_time LANGUAGES C)
+endif()
 
 # The slow paths of allocation cross several layers.
 function(lucidgc_optimise_at_link_time target)
-    if(can_optimise_at_link_time AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    if(can_optimise_at_link_time)
         set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
         if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
             set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
@@ -36,8 +38,11 @@ function(lucidgc_add_shared_library target door)
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
     # now: the lazy binder needs kilobytes of stack and the loader's locks.
     # nodelete: helper threads and the signal handler outlive a dlclose.
-    target_link_options(${target} PRIVATE LINKER:-z,now LINKER:-z,nodelete LINKER:-z,defs
-                                          LINKER:-Bsymbolic-functions)
+    target_link_options(${target} PRIVATE LINKER:-z,now LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+    # Clang leaves the thread sanitizer's runtime to the program.
+    if(NOT LUCIDGC_SANITIZE MATCHES thread)
+        target_link_options(${target} PRIVATE LINKER:-z,defs)
+    endif()
     lucidgc_optimise_at_link_time(${target})
 endfunction()
 

@@ -29,7 +29,7 @@ static void show(uintptr_t word, size_t index, enum word_place place)
                           &(struct graph_edge){.target = target, .name = name, .index = index});
 }
 
-void walker_show_words(const void *start, const void *end, enum word_place place)
+READS_CONSERVATIVELY void walker_show_words(const void *start, const void *end, enum word_place place)
 {
     if (place == IN_DATA && excess((uintptr_t)end, (uintptr_t)start) >= SMALLEST_FIBER_STACK_BYTES &&
         walker->visitor->root && stacks_hold_a_fiber(start, end))

@@ -19,6 +19,20 @@
 /* Orders this thread's memory accesses as seen by its own signal handlers. */
 #define SIGNAL_FENCE() __asm__ volatile("" ::: "memory")
 
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
+/* For a function that reads stacks or static data word by word, whatever lies there. It crosses the red zones
+ * that the address sanitizer puts between variables, and meets words that other threads are writing. */
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
+#define READS_CONSERVATIVELY __attribute__((no_sanitize_address))
+#elif defined __SANITIZE_THREAD__ || __has_feature(thread_sanitizer)
+#define READS_CONSERVATIVELY __attribute__((no_sanitize_thread))
+#else
+#define READS_CONSERVATIVELY
+#endif
+
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 

@@ -69,8 +69,8 @@ static void visit_unnamed(struct search *search)
     }
 }
 
-bool os_visit_variables(const char *start, const char *end, bool (*is_wanted)(uintptr_t word),
-                        variable_visitor visit)
+READS_CONSERVATIVELY bool os_visit_variables(const char *start, const char *end,
+                                             bool (*is_wanted)(uintptr_t word), variable_visitor visit)
 {
     const uintptr_t *words = (const uintptr_t *)round_up((uintptr_t)start, WORD_BYTES);
     size_t count = excess((uintptr_t)end, (uintptr_t)words) / WORD_BYTES;

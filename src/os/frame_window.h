@@ -20,6 +20,13 @@ struct frame_window frame_window_above(uintptr_t stack_pointer);
 /* Asks the kernel about the word at `address`. `start` is zero if it cannot be read. */
 struct frame_window frame_window_around(uintptr_t address);
 
+READS_CONSERVATIVELY static inline uintptr_t frame_word_at(uintptr_t address)
+{
+    uintptr_t word;
+    memcpy(&word, (const void *)address, sizeof word);
+    return word;
+}
+
 ALWAYS_INLINE bool frame_window_read(struct frame_window *window, uintptr_t address, uintptr_t *word)
 {
     if (UNLIKELY(address - window->start > window->reach_bytes)) {
@@ -28,6 +35,6 @@ ALWAYS_INLINE bool frame_window_read(struct frame_window *window, uintptr_t addr
             return false;
         *window = other;
     }
-    memcpy(word, (const void *)address, sizeof *word);
+    *word = frame_word_at(address);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "os/thread.h"
 
+#include "os/compiler.h"
 #include "os/mappings.h"
 #include "os/memory.h"
 #include "os/reader.h"
@@ -106,7 +107,7 @@ const char *os_alternate_stack_end(void)
 }
 
 /* The outermost signal frame is the highest, and it describes the stack that it lies on. */
-static const ucontext_t *outermost_context(const char *start, const char *end)
+READS_CONSERVATIVELY static const ucontext_t *outermost_context(const char *start, const char *end)
 {
     const char *place = (const char *)round_down((uintptr_t)end - sizeof(ucontext_t), sizeof(void *));
     for (; place >= start; place -= sizeof(void *)) {

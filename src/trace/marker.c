@@ -41,7 +41,8 @@ void marker_settle(struct marker *marker)
     candidates_resolve(marker, mark_rules.interior_pointers);
 }
 
-static void scan_words(struct marker *marker, const uintptr_t *word, const uintptr_t *end, bool interior)
+READS_CONSERVATIVELY static void scan_words(struct marker *marker, const uintptr_t *word,
+                                            const uintptr_t *end, bool interior)
 {
     struct view view = make_view(interior);
     while (word < end) {

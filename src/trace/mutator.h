@@ -36,6 +36,7 @@ struct mutator {
     size_t next_sample_bytes; /* of precise objects, by allocator.own_bytes */
     uint64_t random_state;
     struct stack_position position; /* written by the thread before it leaves the running state */
+    void *fake_stack;               /* likewise; see os/fake_stack.h */
 
     /* The rest is guarded by the collector lock. */
     bool suspended;  /* by the program; it stays stopped when the world resumes */

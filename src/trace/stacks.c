@@ -1,5 +1,6 @@
 #include "trace/stacks.h"
 
+#include "os/fake_stack.h"
 #include "os/modules.h"
 #include "os/tls.h"
 #include "trace/mutator.h"
@@ -10,13 +11,25 @@ static void scan(const char *start, const char *end, void *marker)
     marker_scan_stack(marker, start, end);
 }
 
-/* For a thread that has left its own stack at an unknown depth. */
-static void scan_own_stack_below(struct marker *marker, const struct mutator *mutator, const char *end)
+struct stack_walk {
+    struct marker *marker;
+    const struct mutator *mutator;
+};
+
+static void scan_frames(const char *start, const char *end, void *context)
 {
-    os_visit_touched(os_stack_lowest(&mutator->thread), end, scan, marker);
+    const struct stack_walk *walk = context;
+    scan(start, end, walk->marker);
+    os_visit_fake_frames(walk->mutator->fake_stack, start, end, scan, walk->marker);
 }
 
-bool stacks_hold_a_fiber(const char *start, const char *end)
+/* For a thread that has left its own stack at an unknown depth. */
+static void scan_own_stack_below(struct stack_walk *walk, const char *end)
+{
+    os_visit_touched(os_stack_lowest(&walk->mutator->thread), end, scan_frames, walk);
+}
+
+READS_CONSERVATIVELY bool stacks_hold_a_fiber(const char *start, const char *end)
 {
     uintptr_t sign = os_fiber_return_address();
     for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, sizeof sign);
@@ -46,7 +59,7 @@ static const char *announced_fiber_end(struct mutator *mutator)
     return end && !os_stack_contains(&mutator->thread, end) ? end : NULL;
 }
 
-static void scan_interrupted_fiber(struct marker *marker, const char *end)
+static void scan_interrupted_fiber(struct stack_walk *walk, const char *end)
 {
     const char *start = cell_around(end - 1);
     const char *mapping_end;
@@ -54,39 +67,40 @@ static void scan_interrupted_fiber(struct marker *marker, const char *end)
         return;
     if (!start)
         os_mapping_around(end - 1, &start, &mapping_end);
-    os_visit_touched(start, end, scan, marker);
+    os_visit_touched(start, end, scan_frames, walk);
 }
 
 void stacks_scan_thread(struct marker *marker, struct mutator *mutator)
 {
+    struct stack_walk walk = {marker, mutator};
     const char *pointer = mutator->position.pointer;
     const char *own_end = mutator->thread.stack_high;
     if (mutator->position.alternate_end) {
-        scan(pointer, mutator->position.alternate_end, marker);
-        scan_own_stack_below(marker, mutator, own_end);
+        scan_frames(pointer, mutator->position.alternate_end, &walk);
+        scan_own_stack_below(&walk, own_end);
         const char *fiber_end = announced_fiber_end(mutator);
         const char *interrupted = os_interrupted_stack(pointer, mutator->position.alternate_end);
         if (fiber_end)
-            scan_interrupted_fiber(marker, fiber_end);
+            scan_interrupted_fiber(&walk, fiber_end);
         else if (interrupted && !os_stack_contains(&mutator->thread, interrupted))
-            scan(interrupted, guess_stack_end(interrupted), marker);
+            scan_frames(interrupted, guess_stack_end(interrupted), &walk);
         return;
     }
     if (os_stack_contains(&mutator->thread, pointer)) {
-        scan(pointer, own_end, marker);
+        scan_frames(pointer, own_end, &walk);
         /* A fiber's stack may be a local array, and then there are live frames below it. */
         if (stacks_hold_a_fiber(pointer, own_end))
-            scan_own_stack_below(marker, mutator, pointer);
+            scan_own_stack_below(&walk, pointer);
         return;
     }
     /* A program that announces its switches also answers for the stacks that it parks. */
     const char *fiber_end = announced_fiber_end(mutator);
     if (fiber_end > pointer && os_readable_end(pointer, fiber_end) == fiber_end) {
-        scan(pointer, fiber_end, marker);
+        scan_frames(pointer, fiber_end, &walk);
         return;
     }
-    scan(pointer, guess_stack_end(pointer), marker);
-    scan_own_stack_below(marker, mutator, own_end);
+    scan_frames(pointer, guess_stack_end(pointer), &walk);
+    scan_own_stack_below(&walk, own_end);
 }
 
 static void scan_module_tls(size_t module_id, size_t bytes, void *marker)

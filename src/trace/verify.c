@@ -135,7 +135,7 @@ void verify_before_marking(void)
  */
 static bool excuses_new_objects;
 
-static void check_pointer(const char *const *slot)
+READS_CONSERVATIVELY static void check_pointer(const char *const *slot)
 {
     const char *cell = cell_around(*slot);
     if (cell && excuses_new_objects && *mark_of(cell) == MARK_NEW)

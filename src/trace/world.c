@@ -1,6 +1,7 @@
 #include "trace/world.h"
 
 #include "os/clock.h"
+#include "os/fake_stack.h"
 #include "os/output.h"
 #include "trace/background.h"
 
@@ -34,6 +35,7 @@ void mutator_set_position(struct mutator *self, const char *stack_pointer)
 {
     self->position =
         (struct stack_position){stack_pointer, world.cooperative ? NULL : os_alternate_stack_end()};
+    self->fake_stack = os_fake_stack();
 }
 
 /* Runs with all signals blocked, so that no handler of the program's can touch the heap. */
@@ -248,6 +250,7 @@ void mutator_enter_blocked(struct mutator *self, struct stack_position position)
         /* A stop in between would overwrite the position. */
         mutator_begin_unstoppable(self);
         self->position = position;
+        self->fake_stack = os_fake_stack();
         bool entered = change_state(self, MUTATOR_RUNNING, MUTATOR_BLOCKED);
         mutator_end_unstoppable(self);
         if (entered)

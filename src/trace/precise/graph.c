@@ -14,7 +14,7 @@ static void show(struct graph_edge edge)
         graph_visitor->edge(graph_visitor, &edge);
 }
 
-void graph_show_conservatively(const void *start, const void *end, bool is_stack)
+READS_CONSERVATIVELY void graph_show_conservatively(const void *start, const void *end, bool is_stack)
 {
     const uintptr_t *words = (const uintptr_t *)round_up((uintptr_t)start, WORD_BYTES);
     for (size_t i = 0; (const void *)(words + i + 1) <= end; i++) {

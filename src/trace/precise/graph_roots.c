@@ -50,6 +50,12 @@ static void show_frames(struct precise_thread *thread)
     show_object((char *)thread->host, &walker);
 }
 
+static void show_stack_words(const char *start, const char *end, void *unused)
+{
+    (void)unused;
+    graph_show_conservatively(start, end, true);
+}
+
 static void show_stacks(struct precise_thread *thread, bool stands_for_frames)
 {
     struct os_thread *own = &thread->mutator.thread;
@@ -59,9 +65,10 @@ static void show_stacks(struct precise_thread *thread, bool stands_for_frames)
     graph_name_thread(graph_visitor, ROOT_STACK, &thread->mutator);
     if (host && (stands_for_frames || continuation_is_conservative(host)) &&
         continuation_stack_contains(host, pointer))
-        graph_show_conservatively(pointer, (char *)host->info.stack + host->info.stack_bytes, true);
+        roots_visit_stack(thread, pointer, (char *)host->info.stack + host->info.stack_bytes,
+                          show_stack_words, NULL);
     if ((stands_for_frames || thread->is_conservative) && os_stack_contains(own, own_pointer))
-        graph_show_conservatively(own_pointer, own->stack_high, true);
+        roots_visit_stack(thread, own_pointer, own->stack_high, show_stack_words, NULL);
 }
 
 void graph_show_roots(void)

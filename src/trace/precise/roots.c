@@ -1,6 +1,7 @@
 #include "trace/precise/roots.h"
 
 #include "heap/precise/find.h"
+#include "os/fake_stack.h"
 #include "os/output.h"
 #include "trace/address_map.h"
 #include "trace/precise/continuations.h"
@@ -76,8 +77,9 @@ bool roots_unpin(char *object)
     return pin != NULL;
 }
 
-size_t roots_scan_conservatively(struct tracer *leader, const void *start, const void *end,
-                                 void (*found)(struct tracer *leader, char *object))
+READS_CONSERVATIVELY size_t roots_scan_conservatively(struct tracer *leader, const void *start,
+                                                      const void *end,
+                                                      void (*found)(struct tracer *leader, char *object))
 {
     size_t walked_bytes = 0;
     size_t heap_bytes = trace_extent_bytes(trace.is_global);
@@ -94,6 +96,13 @@ size_t roots_scan_conservatively(struct tracer *leader, const void *start, const
     return excess((uintptr_t)end, (uintptr_t)start) + walked_bytes / WALK_WORK_DIVISOR;
 }
 
+void roots_visit_stack(const struct precise_thread *thread, const char *start, const char *end,
+                       range_visitor visit, void *context)
+{
+    visit(start, end, context);
+    os_visit_fake_frames(thread->mutator.fake_stack, start, end, visit, context);
+}
+
 static void visit_stacks(struct precise_thread *thread, range_visitor visit, void *context)
 {
     struct os_thread *own = &thread->mutator.thread;
@@ -105,9 +114,10 @@ static void visit_stacks(struct precise_thread *thread, range_visitor visit, voi
         os_fatal("thread %d has left a conservative stack without the jump of lgc_continuation_switch",
                  own->id);
     if (scans_host)
-        visit(pointer, (char *)thread->host->info.stack + thread->host->info.stack_bytes, context);
+        roots_visit_stack(thread, pointer, (char *)thread->host->info.stack + thread->host->info.stack_bytes,
+                          visit, context);
     if (thread->is_conservative)
-        visit(own_pointer, own->stack_high, context);
+        roots_visit_stack(thread, own_pointer, own->stack_high, visit, context);
 }
 
 void roots_visit_conservative(range_visitor visit, void *context)

@@ -56,3 +56,6 @@ void roots_begin_pin_slices(void);
 bool roots_visit_pin_slice(void (*visit)(char *object, void *context), void *context);
 
 void roots_visit_conservative(range_visitor visit, void *context);
+/* A part of a stack that the thread is using, and the variables that a sanitizer has moved out of it. */
+void roots_visit_stack(const struct precise_thread *thread, const char *start, const char *end,
+                       range_visitor visit, void *context);

@@ -144,7 +144,7 @@ static void visit_slots(lgc_visitor *visitor, uintptr_t *slots, size_t count)
     push_fields(visitor, (char *)slots, count, WORD_BYTES);
 }
 
-static void push_guesses(const char *start, const char *end, void *shader)
+READS_CONSERVATIVELY static void push_guesses(const char *start, const char *end, void *shader)
 {
     for (const uintptr_t *word = (const uintptr_t *)round_up((uintptr_t)start, WORD_BYTES);
          (const char *)(word + 1) <= end; word++) {

@@ -1,0 +1,16 @@
+# Builds everything with sanitizers. "make sanitize" sets this, and scripts/sanitize has the options for running.
+
+set(LUCIDGC_SANITIZE "" CACHE STRING "As for -fsanitize: address,undefined or one of them, or thread")
+if(NOT LUCIDGC_SANITIZE)
+    return()
+endif()
+
+add_compile_options(-fsanitize=${LUCIDGC_SANITIZE} -fno-sanitize-recover=all)
+add_link_options(-fsanitize=${LUCIDGC_SANITIZE})
+
+# As GCC does: with a shared runtime, the libraries also load into programs that have none.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND NOT LUCIDGC_SANITIZE MATCHES thread)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-runtime-dir OUTPUT_VARIABLE runtime_folder
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    add_link_options(-shared-libsan LINKER:-rpath,${runtime_folder})
+endif()
