@@ -26,7 +26,8 @@ def measure(plan: Plan, jdk: Jdk, collector: str) -> list[str]:
     flags = [*flags_for(collector), plan.agent_flag(recording)]
     output_of("perf", "record", "--quiet", "--event=cpu-clock", "--freq=2000", "-g", "--output", data, "--",
               *javac_command(plan, jdk, unpack(plan, jdk)[0], flags))
-    samples = output_of("perf", "script", "--input", data, "--fields", "comm,ip,sym,dso").strip().split("\n\n")
+    script = output_of("perf", "script", "--input", data, "--fields", "comm,ip,sym,dso")
+    samples = script.strip().split("\n\n")
     counts = Counter(part_of(sample.strip()) for sample in samples)
     if counts[None] == len(samples):
         raise BenchmarkError("the profile shows nothing of the agent")

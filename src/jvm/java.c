@@ -1,7 +1,17 @@
 #include "jvm/java.h"
 
 #include "jvm/agent.h"
+#include "jvm/hotspot/collector.h"
 #include "jvm/names.h"
+#include "os/clock.h"
+#include "os/lock.h"
+
+/* Critical regions are meant to last for milliseconds. */
+#define COLLECTION_PATIENCE_NS (5 * NS_PER_S)
+/* Shorter than the young collection that follows a critical region, while no thread can enter another. */
+#define COLLECTION_RETRY_NS (200 * NS_PER_US)
+/* Listing a million classes takes less. */
+#define LISTING_PATIENCE_NS (2 * NS_PER_S)
 
 enum {
     SPARE_REFERENCES = 16
@@ -10,6 +20,7 @@ enum {
 /* The JVM's own label for a loader, which tells it from all others. */
 static jfieldID loader_label;
 static atomic_bool is_collecting;
+static _Atomic uint64_t listing_since_ns; /* or 0 */
 
 bool java_has_failed(JNIEnv *jni)
 {
@@ -170,16 +181,47 @@ void java_expect_references(JNIEnv *jni, jint count)
     java_has_failed(jni);
 }
 
-void java_collect(void)
+/* While a thread is in a critical region the JVM skips the collection, and does not say so. */
+static bool try_to_collect(void)
 {
+    uint64_t count = collector_counts().of[COLLECTION_FULL];
     atomic_store(&is_collecting, true);
     (*agent.jvmti)->ForceGarbageCollection(agent.jvmti);
     atomic_store(&is_collecting, false);
+    return jvm_collector.kind == COLLECTOR_OTHER || !jvm_collector.has_counters ||
+           collector_counts().of[COLLECTION_FULL] != count;
+}
+
+bool java_collect(void)
+{
+    for (uint64_t end_ns = os_now_ns() + COLLECTION_PATIENCE_NS; !try_to_collect();
+         os_sleep(COLLECTION_RETRY_NS))
+        if (os_now_ns() >= end_ns)
+            return false;
+    return true;
 }
 
 bool java_is_collecting(void)
 {
     return atomic_load(&is_collecting);
+}
+
+jclass *java_list_classes(JNIEnv *jni, jint *count)
+{
+    jclass *classes = NULL;
+    listing_since_ns = os_now_ns();
+    bool is_listed = (*agent.jvmti)->GetLoadedClasses(agent.jvmti, count, &classes) == JVMTI_ERROR_NONE;
+    listing_since_ns = 0;
+    if (!is_listed)
+        return NULL;
+    java_expect_references(jni, *count);
+    return classes;
+}
+
+bool java_is_locked_out(void)
+{
+    uint64_t since_ns = listing_since_ns;
+    return since_ns && os_now_ns() - since_ns >= LISTING_PATIENCE_NS;
 }
 
 bool java_enable_event(jvmtiEvent event, bool is_enabled)

@@ -37,9 +37,16 @@ char *java_property(const char *name);
 /* After JVMTI has made so many local references. Only -Xcheck:jni cares. */
 void java_expect_references(JNIEnv *jni, jint count);
 
-/* Makes a full collection. The second says whether another thread is waiting for one. */
-void java_collect(void);
+/* Makes a full collection, and is false if JNI's critical regions have kept putting it off. The second says
+ * whether another thread is waiting for one. */
+bool java_collect(void);
 bool java_is_collecting(void);
+
+/* Local references, in memory for java_free, or NULL. This waits for a lock of the JVM's, which a thread
+ * still holds when it tells of its failure to make an array class. The second says whether that seems to be
+ * so. */
+jclass *java_list_classes(JNIEnv *jni, jint *count);
+bool java_is_locked_out(void);
 
 /* For all threads. */
 bool java_enable_event(jvmtiEvent event, bool is_enabled);

@@ -191,14 +191,17 @@ static void finish_duties(JNIEnv *jni, void *unused)
     atomic_store(&agent.is_ending, true);
 }
 
+/* A concurrent collector's threads have stopped at exit, so a collection that waits for them never ends. */
+static bool is_round_stuck(void)
+{
+    return (java_is_collecting() && jvm_collector.kind == COLLECTOR_OTHER) || java_is_locked_out();
+}
+
 void service_finish(JNIEnv *jni)
 {
-    /* A concurrent collector's threads have stopped by now, so a collection that waits for them never ends.
-     */
     for (uint64_t end_ns = events_now_ns() + EXIT_PATIENCE_NS;
          !atomic_load(&agent.is_ending) && events_now_ns() < end_ns;)
-        if (!service_interpose(jni, finish_duties, NULL, TICK_NS) && java_is_collecting() &&
-            jvm_collector.kind == COLLECTOR_OTHER)
+        if (!service_interpose(jni, finish_duties, NULL, TICK_NS) && is_round_stuck())
             break;
     atomic_store(&agent.is_ending, true);
     agent_lock();

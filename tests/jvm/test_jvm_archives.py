@@ -38,9 +38,10 @@ class Content(JvmCase):
         self.assertRegex(archive.text("incident"), f"Kind +request\n(?s:.*)Process +{jvm.pid}, Driver\n")
 
     def test_it_is_private_and_holds_no_secret(self) -> None:
-        java = java_command(self.jdk, "G1", "alert-command='echo hunter2'", ["-Dpassword=hunter2"])
+        flags = ["-Dpassword=hunter2", "-XX:OnOutOfMemoryError=echo hunter2"]
+        java = java_command(self.jdk, "G1", "alert-command='echo hunter2'", flags)
         jvm = self.spawn(["sh", "-c", 'umask 0; exec "$@"', "-", *java, "Driver", PROGRAM, "hunter2"],
-                         TOKEN="hunter2", JAVA_TOOL_OPTIONS="-Dkey=hunter2")
+                         TOKEN="hunter2=" * 3000, JAVA_TOOL_OPTIONS="-Dkey=hunter2 -XX:OnError=hunter2")
         jvm.answer()
         path = request(jvm)
         self.assertEqual(stat.S_IMODE(path.stat().st_mode), 0o600)
@@ -49,7 +50,8 @@ class Content(JvmCase):
 
     def test_a_jvm_without_the_management_modules_has_a_thread_dump(self) -> None:
         jvm = self.start(PROGRAM, flags=["--limit-modules=java.base"])
-        self.assertRegex(Archive(request(jvm)).text("threads"), r'"main" (?s:.*)at Driver.serve\(Driver.java:\d+\)')
+        self.assertRegex(Archive(request(jvm)).text("threads"),
+                         r'"main" (?s:.*)at Driver.serve\(Driver.java:\d+\)')
 
     def test_the_recording_holds_the_history_even_without_a_file(self) -> None:
         jvm = self.spawn([*java_command(self.jdk, "G1", ""), "Driver", "shop.Shop"])
@@ -98,7 +100,8 @@ class Limits(JvmCase):
         self.assertEqual([len(archives_in(self.folder, kind)) for kind in ("heap", "threads")], [1, 1])
         jvm.ctl("set", "incident-interval=1ms")
         jvm.do("askTooMuch")
-        self.assertIn("Passed over 3 of this kind", Archive(archives_in(self.folder, "heap")[1]).text("incident"))
+        self.assertIn("Passed over 3 of this kind",
+                      Archive(archives_in(self.folder, "heap")[1]).text("incident"))
 
     def test_the_oldest_archives_give_way(self) -> None:
         earlier = self.folder / "lucidgc-incident-20200101T000000Z-7-heap.tar"

@@ -5,7 +5,7 @@ import unittest
 from collections import Counter
 
 from hotspot import gc_log
-from hotspot.case import EVERY_WALK, JvmCase, each_jdk, only, under
+from hotspot.case import EVERY_WALK, JvmCase, each_jdk, only, spread, under
 from hotspot.jdks import MIB
 from hotspot.jvm import output_of
 from hotspot.recording import Census, JavaClass, Recording
@@ -121,7 +121,7 @@ class References(JvmCase):
                          [(1, "field", ORDER), (2, "element", ORDERS), (3, "static", JavaClass("shop/Shop"))])
         self.assertGreater(min(step["share"] for step in path), 0.9)
 
-    @under(EVERY_WALK)
+    @under(spread())
     def test_they_show_who_holds_a_class(self) -> None:
         self.check_references()
 

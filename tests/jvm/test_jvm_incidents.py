@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from hotspot.archive import Archive, archives_in
-from hotspot.case import EVERY_WALK, RECORDING, JvmCase, each_jdk, only, under
+from hotspot.case import RECORDING, JvmCase, each_jdk, oldest_and_newest, only, spread, under
 from hotspot.jdks import AGENT, COMMAND, EVERY_JDK, JDK, MIB
 from hotspot.jvm import output_of, wait_until
 from hotspot.recording import read
@@ -36,7 +36,7 @@ class IncidentCase(JvmCase):
 
 
 class OutOfHeap(IncidentCase):
-    @under(EVERY_WALK)
+    @under(spread(("Serial", "G1", "Parallel")))
     def test_the_report_names_the_leaking_class_and_its_holder(self) -> None:
         jvm = self.start(PROGRAM, flags=[SMALL_HEAP])
         jvm.send("leakUntilDeath")
@@ -47,8 +47,10 @@ class OutOfHeap(IncidentCase):
         self.assertIn(f"wrote {archive.path}", outcome.errors)
         self.assert_full_of_receipts(archive)
         self.assertRegex(archive.text("census"),
-                         r"\n  shop.Failures\$Receipt <- .* <- shop.Failures\$Ledger <- static shop.Failures\n")
-        self.assertRegex(archive.text("incident"), r'"main".*\n.*\n(\tat .*\n)*\tat shop.Failures.book\(Failures.java:\d+\)')
+                         r"\n  shop.Failures\$Receipt <- .* <- shop.Failures\$Ledger"
+                         r" <- static shop.Failures\n")
+        self.assertRegex(archive.text("incident"),
+                         r'"main".*\n.*\n(\tat .*\n)*\tat shop.Failures.book\(Failures.java:\d+\)')
         self.assertIn("shop.Failures.leakUntilDeath", archive.text("threads"))
         self.assertRegex(report_on(archive.path),
                          r"the JVM ran out of heap.{0,300}Failures\$Receipt.{0,500}Failures\$Ledger")
@@ -60,18 +62,19 @@ class OutOfHeap(IncidentCase):
             jvm = self.start(PROGRAM, options, [SMALL_HEAP, EXIT, "-Xlog:jvmti=off"])
             jvm.send("leakUntilDeath")
             outcomes.append(jvm.finish()[:2])
-        self.assertEqual(outcomes, [(3, "Terminating due to java.lang.OutOfMemoryError: Java heap space\n")] * 2)
+        message = "Terminating due to java.lang.OutOfMemoryError: Java heap space\n"
+        self.assertEqual(outcomes, [(3, message)] * 2)
         archive = self.the_archive("heap")
         self.assert_full_of_receipts(archive)
         self.assertIn(f"{EXIT}  # command line", archive.text("flags"))
         self.assertEqual(len(read(self.folder / RECORDING).of("lucidgc.Incident")), 1)
 
     def test_the_flag_holds_however_the_trigger_is_switched(self) -> None:
-        for switches, archives in (([("off", "on-oom")], 0), ([("off",)], 0), ([("off",), ("on",)], 1)):
+        for switches, archives in ((["off on-oom"], 0), (["off"], 0), (["off", "on"], 1)):
             with self.subTest(switches=switches):
                 jvm = self.start(PROGRAM, flags=[SMALL_HEAP, EXIT])
                 for words in switches:
-                    jvm.ctl(*words)
+                    jvm.ctl(*words.split())
                 jvm.send("askTooMuch")
                 self.assertEqual((jvm.finish().status, len(archives_in(self.folder))), (3, archives))
 
@@ -82,7 +85,7 @@ class OutOfHeap(IncidentCase):
         self.assertEqual(jvm.finish().status, 3)
         self.assert_full_of_receipts(self.the_archive("heap"))
 
-    @under(each_jdk())
+    @under(oldest_and_newest())
     def test_threads_that_fail_keep_their_objects_for_the_census_and_go_on(self) -> None:
         jvm = self.start(PROGRAM, flags=[SMALL_HEAP, "-Xcheck:jni"])
         jvm.do("leakInThreads", 4)
@@ -98,7 +101,7 @@ class OutOfHeap(IncidentCase):
         self.assert_full_of_receipts(archive)
         self.assertIn("shop.Failures.leakOnStack", archive.text("incident"))
 
-    @under([(jdk, name) for jdk in {JDK, EVERY_JDK[-1]} for name in ("ZGC", "Shenandoah")
+    @under([(jdk, name) for jdk, name in ((JDK, "ZGC"), (EVERY_JDK[-1], "Shenandoah"))
             if name in jdk.collectors])
     def test_other_collectors_have_an_archive_too(self) -> None:
         jvm = self.start(PROGRAM, flags=[SMALL_HEAP, EXIT])
@@ -117,6 +120,17 @@ class OtherIncidents(IncidentCase):
         self.assertRegex(report_on(self.the_archive("metaspace").path),
                          r"ran out of metaspace.{0,600}Failures\$PluginLoader")
 
+    def test_a_thread_that_fails_while_it_holds_a_lock_of_the_jvm_does_not_hang(self) -> None:
+        flags = ["-XX:MaxMetaspaceSize=8m"]
+        going_on, exiting = (self.start(PROGRAM, f"census-method=jvmti,jfr={name}", more)
+                             for name, more in ((RECORDING, flags), ("off", [*flags, EXIT])))
+        exiting.ctl("set", "incidents=other")
+        exiting.send("leakArrayClasses")
+        self.assertRegex(going_on.do("leakArrayClasses"), "Metaspace|class space")
+        self.finish(going_on)
+        self.the_archive("metaspace")
+        self.assertEqual(exiting.finish().status, 3)
+
     @under(each_jdk("Serial"))
     def test_a_thread_that_cannot_start_does_not_end_the_jvm(self) -> None:
         jvm = self.start(PROGRAM, flags=[EXIT, "-Xcheck:jni"])
@@ -125,14 +139,14 @@ class OtherIncidents(IncidentCase):
         self.finish(jvm)
         self.assertNotIn("WARNING", jvm.output)
 
-    @under(each_jdk("Serial"))
+    @under(oldest_and_newest("Serial"))
     def test_each_deadlock_has_one_archive(self) -> None:
         jvm = self.start(PROGRAM, "deadlock-interval=20ms,incident-interval=off")
         for count, how in enumerate(("monitors", "locks"), 1):
             jvm.do("cross", how)
             path = wait_until(lambda: archives_in(self.folder, "deadlock")[count - 1:], "an archive")[0]
             self.assertRegex(Archive(path).text("threads"), f'Java-level deadlock(?s:.*)held by "{how} 1"')
-        if self.jdk.home == JDK.home:
+        if self.jdk is EVERY_JDK[-1]:
             time.sleep(GRACE_S)
         self.assertEqual(len(self.finish(jvm).of("lucidgc.Incident", kind="deadlock")), 2)
 

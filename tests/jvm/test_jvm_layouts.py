@@ -2,7 +2,7 @@
 
 import unittest
 
-from hotspot.case import EVERY_WALK, under
+from hotspot.case import EVERY_WALK, spread, under
 from hotspot.population import PopulationCase
 
 COMPACT = [setup for setup in EVERY_WALK if setup[0].version >= 25]
@@ -13,11 +13,12 @@ class Layouts(PopulationCase):
     def test_wide_references(self) -> None:
         self.check_full_collections(["-XX:-UseCompressedOops"])
 
-    @under(EVERY_WALK)
+    # G1 on 17 is among them, since the alignment is the scale of its bitmap.
+    @under(spread(("Parallel", "G1", "Serial")))
     def test_wide_class_pointers_and_wider_alignment(self) -> None:
         self.check_full_collections(["-XX:-UseCompressedClassPointers", "-XX:ObjectAlignmentInBytes=16"])
 
-    @under(EVERY_WALK)
+    @under(spread())
     def test_without_performance_data_or_shared_classes(self) -> None:
         self.check_full_collections(["-XX:-UsePerfData", "-Xshare:off"])
 

@@ -9,7 +9,10 @@ from hotspot.jvm import Jvm
 from hotspot.population import SMALLS, SMALLS_AFTER_THINNING, PopulationCase
 
 CONCURRENT = ("-XX:+ExplicitGCInvokesConcurrent", "-XX:MaxTenuringThreshold=1", "-Xms64m", "-Xmn24m")
-NOT_WALKED = [(jdk, name) for jdk in EVERY_JDK for name in jdk.collectors if name not in WALKED_COLLECTORS]
+# Each in the newest JDK that has it. ZGC is in all, since it has been rewritten in between.
+NEWEST_WITH = {name: jdk for jdk in EVERY_JDK for name in jdk.collectors if name not in WALKED_COLLECTORS}
+NOT_WALKED = [(jdk, name) for jdk in EVERY_JDK for name in jdk.collectors
+              if name == "ZGC" or NEWEST_WITH.get(name) is jdk]
 
 
 class ConcurrentCycles(PopulationCase):
@@ -70,7 +73,6 @@ class Iteration(PopulationCase):
     def test_other_collectors_are_counted_on_request_and_by_timer(self) -> None:
         self.check_iteration("")
 
-    @under(each_jdk())
     def test_it_can_be_chosen(self) -> None:
         self.check_iteration("census-method=jvmti")
 

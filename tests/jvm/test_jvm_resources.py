@@ -43,7 +43,8 @@ class Resources(JvmCase):
         recording = self.finish(jvm)
         before, entry = recording.of(RESOURCES)
 
-        logged_ms = (entry["processUser"] + entry["processSystem"]) * processors * entry["duration"] / NS_PER_MS
+        share = entry["processUser"] + entry["processSystem"]
+        logged_ms = share * processors * entry["duration"] / NS_PER_MS
         self.assertTrue(200 <= logged_ms <= cpu_ms + 50, (logged_ms, cpu_ms))
         self.assertTrue(0 < entry["machineTotal"] <= 1, entry)
         self.assertTrue(20 * MIB < entry["heapUsed"] < 30 * MIB, entry)
@@ -88,7 +89,8 @@ class Resources(JvmCase):
         jvm.jcmd("JVMTI.agent_load", AGENT, f'"jfr={RECORDING},{ONLY_AT_THE_END}"')
         jvm.do("contend", 5)
         entry = only(self.finish(jvm).of(RESOURCES))
-        self.assertEqual((entry["safepoints"], entry["safepointTime"], entry["javaThreads"]), (UNKNOWN, None, 0))
+        self.assertEqual((entry["safepoints"], entry["safepointTime"], entry["javaThreads"]),
+                         (UNKNOWN, None, 0))
         self.assertGreaterEqual(entry["contendedMonitors"], 5)
         self.assertNotIn("Safepoints", output_of([COMMAND, "summary", jvm.path]))
 

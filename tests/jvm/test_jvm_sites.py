@@ -132,7 +132,7 @@ class Sites(JvmCase):
 
     def test_switching_off_stops_and_forgets_and_switching_on_resumes(self) -> None:
         jvm = self.start_warm()
-        for switch in ["sites"], []:
+        for switch in map(str.split, ("sites", "")):
             jvm.do("keepLinks", 2)
             jvm.ctl("off", *switch)
             jvm.do("keepGiant", 2)

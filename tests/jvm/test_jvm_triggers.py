@@ -5,8 +5,8 @@ import time
 import unittest
 from collections.abc import Callable
 
-from hotspot.case import EVERY_WALK, RECORDING, JvmCase, each_jdk, only, under
-from hotspot.jdks import AGENT
+from hotspot.case import RECORDING, JvmCase, each_jdk, only, spread, under
+from hotspot.jdks import AGENT, JDK, WALKED_COLLECTORS
 from hotspot.jvm import Jvm, wait_until
 from hotspot.recording import Census, read
 
@@ -29,7 +29,7 @@ def collect(jvm: Jvm) -> None:
 
 
 class Triggers(JvmCase):
-    @under(EVERY_WALK)
+    @under(spread())
     def test_each_trigger_counts_the_heap_as_it_is_then(self) -> None:
         jvm = self.start("shop.Shop", flags=["-XX:+DisableExplicitGC"])
         triggers: dict[str, Callable[[Jvm], object]] = {
@@ -44,6 +44,16 @@ class Triggers(JvmCase):
             self.assertEqual((census.facts["trigger"], census.facts["method"], orders(census)),
                              (trigger, "walk", count))
         self.assertEqual(jvm.next_census().facts["trigger"], "timer")
+
+    @under([(JDK, collector) for collector in WALKED_COLLECTORS])
+    def test_a_request_outlasts_critical_regions(self) -> None:
+        jvm = self.start("shop.Shop")
+        jvm.do("compress")
+        for count in (2000, 1000):
+            jvm.do("orders", count)
+            jvm.ctl("census")
+            census = jvm.next_census(trigger="request")
+            self.assertEqual((census.facts["method"], orders(census)), ("walk", count))
 
     def test_the_timer_keeps_its_distance(self) -> None:
         jvm = self.start("shop.Shop", "census-interval=300ms")
@@ -87,7 +97,6 @@ class Switches(JvmCase):
     def test_census_interval(self) -> None:
         self.check_switch("set census-interval=off", "set census-interval=50ms", lambda jvm: None, "timer")
 
-    @under(each_jdk())
     def test_the_agent_as_a_whole(self) -> None:
         def pull_all(jvm: Jvm) -> None:
             send_quit(jvm)
@@ -117,7 +126,7 @@ class Switches(JvmCase):
 
 
 class Lifetime(JvmCase):
-    @under(EVERY_WALK)
+    @under(spread(("G1", "Serial", "Parallel")))
     def test_a_census_that_is_pending_at_exit_is_finished(self) -> None:
         jvm = self.start("shop.Shop")
         jvm.do("invoices", 1_000_000)

@@ -17,10 +17,9 @@ static bool tag_classes(JNIEnv *jni, struct iteration *iteration)
 {
     jvmtiEnv *jvmti = iteration->jvmti;
     jint count = 0;
-    jclass *classes = NULL;
-    if ((*jvmti)->GetLoadedClasses(jvmti, &count, &classes) != JVMTI_ERROR_NONE)
+    jclass *classes = java_list_classes(jni, &count);
+    if (!classes)
         return false;
-    java_expect_references(jni, count);
     struct bytes name = {0};
     for (jint index = 0; index < count; index++) {
         if (java_name_class(jni, classes[index], &name))

@@ -3,13 +3,14 @@
 #include "jvm/census/census.h"
 #include "jvm/census/iteration.h"
 #include "jvm/java.h"
+#include "jvm/pauses.h"
 #include "jvm/recording.h"
 #include "jvm/service.h"
 #include "jvm/walk/method.h"
 #include "jvm/walk/walker.h"
 
 enum {
-    /* The second makes any pause wait for it. JNI's critical regions can still put a collection off. */
+    /* The second makes any pause wait for it, but a collection of the program's can still overtake it. */
     MOST_ATTEMPTS = 4
 };
 
@@ -19,25 +20,42 @@ static struct {
     const char *said_reason;
 } triggers;
 
-static bool take_by_walking(enum census_trigger trigger, bool wants_holders)
+enum walk_outcome {
+    WALK_SERVED,
+    WALK_FAILED,
+    WALK_PUT_OFF,
+};
+
+static enum walk_outcome take_by_walking(enum census_trigger trigger, bool wants_holders)
 {
-    bool is_served = false;
+    enum walk_outcome outcome = WALK_FAILED;
     walker_open_request(trigger, wants_holders);
-    for (int attempt = 0; !is_served && attempt < MOST_ATTEMPTS && !method_why_not_walk(); attempt++) {
-        java_collect();
-        is_served = walker_await_request();
-    }
+    for (int attempt = 0; outcome == WALK_FAILED && attempt < MOST_ATTEMPTS && !method_why_not_walk();
+         attempt++)
+        outcome = !java_collect() ? WALK_PUT_OFF : walker_await_request() ? WALK_SERVED : WALK_FAILED;
     walker_close_request();
-    return is_served;
+    return outcome;
+}
+
+/* Without a collection JVMTI would count dead objects too. Only for an incident is that better than nothing.
+ */
+static const char *take(JNIEnv *jni, enum census_trigger trigger, bool wants_holders)
+{
+    enum walk_outcome outcome = method_why_not_walk() ? WALK_FAILED : take_by_walking(trigger, wants_holders);
+    if (outcome == WALK_PUT_OFF && trigger != TRIGGER_INCIDENT) {
+        static const char reason[] = "JNI's critical regions kept the JVM from collecting";
+        census_discard(pauses_last().id, reason);
+        return reason;
+    }
+    bool is_taken = outcome == WALK_SERVED || iteration_take_census(jni, trigger, wants_holders);
+    return is_taken ? NULL : "the JVM does not let its heap be counted now";
 }
 
 const char *triggers_take_census(JNIEnv *jni, enum census_trigger trigger, bool wants_holders)
 {
-    bool is_taken = !method_why_not_walk() && take_by_walking(trigger, wants_holders);
-    if (!is_taken)
-        is_taken = iteration_take_census(jni, trigger, wants_holders);
+    const char *refusal = take(jni, trigger, wants_holders);
     triggers.attempt_ns = events_now_ns();
-    return is_taken ? NULL : "the JVM does not let its heap be counted now";
+    return refusal;
 }
 
 static void JNICALL on_dump_request(jvmtiEnv *jvmti)

@@ -38,6 +38,13 @@ static enum flag_type type_at(const char *flag, size_t offset)
     return type;
 }
 
+/* A command may hold a secret. */
+static const char *text_of(const char *name, const char *const *value)
+{
+    bool is_command = strcmp(name, "OnError") == 0 || strcmp(name, "OnOutOfMemoryError") == 0;
+    return is_command ? "(left out)" : *value ?: "";
+}
+
 static void add_setting(const char *name, enum flag_type type, const void *value, struct bytes *out)
 {
     char number[32] = "?";
@@ -53,7 +60,7 @@ static void add_setting(const char *name, enum flag_type type, const void *value
         bytes_print(out, "-XX:%s%s", *(const bool *)value ? "+" : "-", name);
     else
         bytes_print(out, "-XX:%s=%s", name,
-                    type == FLAG_TEXT || type == FLAG_TEXTS ? *(const char *const *)value ?: "" : number);
+                    type == FLAG_TEXT || type == FLAG_TEXTS ? text_of(name, value) : number);
 }
 
 static const void *_Atomic borrowed;

@@ -21,4 +21,4 @@ int64_t tables_constant(const char *name, const char **missing);
 #define TABLES_VALUE(type, name, missing) (*(type *)(tables_address(name, missing) ?: &(uint64_t){0}))
 
 /* A field of one of the JVM's structures that is sure to be there. */
-#define FIELD_AT(type, base, offset) (*(volatile type *)((uintptr_t)(base) + (offset)))
+#define FIELD_AT(type, base, offset) (*(volatile __typeof__(type) *)((uintptr_t)(base) + (offset)))

@@ -39,6 +39,8 @@ static struct {
         struct incident incident;
     } slots[INCIDENT_THREADS + 1];
     atomic_uint archives; /* a futex */
+    /* Of all waiting, so that a service that is stuck delays the program once and not at every failure. */
+    _Atomic uint64_t end_ns;
     /* The JVM would exit before it tells us, so its flag is cleared and the agent exits in its place. */
     bool *_Atomic exit_flag;
     atomic_bool is_exiting;
@@ -60,6 +62,8 @@ static void submit(JNIEnv *jni, enum incident_kind kind, const char *description
     if (slot->state == SLOT_FREE) {
         slot->incident = (struct incident){.kind = kind};
         is_ours = rate_admit(&slot->incident);
+        if (is_ours)
+            exhaustion.end_ns = slot->incident.time_ns + PATIENCE_NS;
         slot->state = is_ours ? SLOT_TAKEN : SLOT_FREE;
     }
     lock_release(&exhaustion.lock);
@@ -81,10 +85,10 @@ static bool is_any_under_way(void)
 
 static void await_archives(void)
 {
-    for (uint64_t end_ns = events_now_ns() + PATIENCE_NS;;) {
+    for (;;) {
         unsigned seen = atomic_load(&exhaustion.archives);
         if (!is_any_under_way() || !AGENT_WANTS(agent) || atomic_load(&agent.is_ending) ||
-            events_now_ns() >= end_ns)
+            events_now_ns() >= exhaustion.end_ns || java_is_locked_out())
             return;
         os_wait(&exhaustion.archives, seen, NS_PER_S);
     }

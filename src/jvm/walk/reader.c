@@ -132,7 +132,7 @@ static bool enter_next_range(struct reader *reader)
 {
     if (reader->range && reader->next != reader->end)
         return fail(reader, "the last object of a space does not end where the space does");
-    if (reader->uses_marks && !marks_agree_with_jvm(reader))
+    if (reader->range && reader->uses_marks && !marks_agree_with_jvm(reader))
         return fail(reader, "G1's mark bitmap does not agree with the JVM's own totals");
     const struct range *range = *reader->next_range;
     if (!range)

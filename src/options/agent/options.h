@@ -11,31 +11,30 @@ enum census_method_choice {
 /* A number that is zero, or a text that is empty, is off unless it says otherwise. */
 struct agent_options {
     bool agent;
-    size_t jfr_max_bytes; /* 0 for a share of the next */
-    size_t disk_limit_bytes;
-
     bool census;
-    uint64_t census_interval_ns;
     bool census_on_signal;
     bool census_references;
-    enum census_method_choice census_method;
-
-    unsigned alert_share;
-    unsigned alert_growth;
-    size_t alert_size_bytes;
-    unsigned alert_heap;
-    size_t alert_metaspace_bytes;
-
     bool sites;
-    size_t sample_interval_bytes;
     bool resources;
-    uint64_t resource_interval_ns;
-
     bool on_oom;
     bool on_threads;
     bool on_deadlock;
+    enum census_method_choice census_method;
+
+    size_t jfr_max_bytes; /* 0 for a share of the next */
+    size_t disk_limit_bytes;
+
+    uint64_t census_interval_ns;
+    size_t sample_interval_bytes;
+    uint64_t resource_interval_ns;
     uint64_t deadlock_interval_ns;
     uint64_t incident_interval_ns;
+
+    size_t alert_size_bytes;
+    size_t alert_metaspace_bytes;
+    unsigned alert_share;
+    unsigned alert_growth;
+    unsigned alert_heap;
 
     char jfr_path[PATH_MAX];        /* empty for a recording in memory */
     char incident_folder[PATH_MAX]; /* empty for the recording's, or else the current one */

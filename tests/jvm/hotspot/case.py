@@ -70,6 +70,16 @@ def each_jdk(collector: str = "G1", since: int = 0) -> list[Setup]:
     return [(jdk, collector) for jdk in EVERY_JDK if jdk.version >= since]
 
 
+def spread(collectors: Sequence[str] = WALKED_COLLECTORS) -> list[Setup]:
+    """Each JDK and each collector at least once, for what does not depend on how they are paired."""
+    return [(EVERY_JDK[index % len(EVERY_JDK)], collectors[index % len(collectors)])
+            for index in range(max(len(EVERY_JDK), len(collectors)))]
+
+
+def oldest_and_newest(collector: str = "G1") -> list[Setup]:
+    return [(jdk, collector) for jdk in EVERY_JDK if jdk in (EVERY_JDK[0], EVERY_JDK[-1])]
+
+
 def only(items: Iterable[Item]) -> Item:
     found = list(items)
     assert len(found) == 1, f"expected one, and found {found}"

@@ -1,6 +1,7 @@
 package shop;
 
 import java.io.InputStream;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -103,6 +104,23 @@ public class Failures
             byte[] code = file.readAllBytes();
             for (plugins = new ArrayList<>();;)
                 plugins.add(new PluginLoader(code));
+        } catch (OutOfMemoryError error) {
+            plugins = null;
+            return error.getMessage();
+        }
+    }
+
+    /** The JVM holds a lock of its own while it makes them. */
+    static String leakArrayClasses() throws Exception
+    {
+        try (InputStream file = Failures.class.getResourceAsStream("Failures$Plugin.class")) {
+            byte[] code = file.readAllBytes();
+            plugins = new ArrayList<>();
+            while (plugins.size() < 200)
+                plugins.add(new PluginLoader(code));
+            for (PluginLoader loader : plugins)
+                Array.newInstance(loader.plugin, new int[255]);
+            return "";
         } catch (OutOfMemoryError error) {
             plugins = null;
             return error.getMessage();

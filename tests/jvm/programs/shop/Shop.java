@@ -2,6 +2,8 @@ package shop;
 
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.zip.Deflater;
 
 /** A small program whose numbers a test sets, so that a census shows when it was taken. */
 class Shop {
@@ -25,6 +27,21 @@ class Shop {
     static void churn(int megabytes) {
         for (int i = 0; i < megabytes * 1024; i++)
             litter = new byte[1024];
+    }
+
+    /** Starts a thread that is nearly always in one of JNI's critical regions. */
+    static void compress() {
+        byte[] input = new byte[1 << 18], output = new byte[1 << 19];
+        new Random(1).nextBytes(input);
+        Thread thread = new Thread(() -> {
+            for (Deflater deflater = new Deflater();; deflater.reset()) {
+                deflater.setInput(input);
+                deflater.finish();
+                deflater.deflate(output);
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
     }
 
     static void gc() {
