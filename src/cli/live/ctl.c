@@ -177,8 +177,8 @@ static void explain_queued(const struct watch *watch, const struct request *requ
     static const char *const reasons[] = {
         [DELAY_STOPPED] = "is stopped, and will run it after it is continued",
         [DELAY_BUSY] = "is busy, and will run it on its control thread as soon as it can",
-        [DELAY_IDLE] = "is not allocating, and will run it at its next allocation; control=thread "
-                       "would serve it at once",
+        [DELAY_IDLE] = ("is not allocating, and will run it at its next allocation; control=thread "
+                        "would serve it at once"),
     };
     complain("the command is queued: process %d %s", watch->process.id, reasons[delivery_delay(watch)]);
     if (request->code == LIVE_CONFIG)
