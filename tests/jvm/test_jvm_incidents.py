@@ -12,7 +12,7 @@ from hotspot.recording import read
 
 PROGRAM = "shop.Failures"
 RECEIPT = "shop/Failures$Receipt"
-SMALL_HEAP = "-Xmx32m"
+SMALL_HEAP = "-Xmx16m"
 EXIT = "-XX:+ExitOnOutOfMemoryError"
 # Time for what must not happen to happen: a deadlock takes a second to confirm.
 GRACE_S = 1.5
@@ -32,7 +32,7 @@ class IncidentCase(JvmCase):
 
     def assert_full_of_receipts(self, archive: Archive) -> None:
         census = [each for each in archive.recording().censuses if each.facts["trigger"] == "incident"][-1]
-        self.assertGreater(census.of(RECEIPT).size, 12 * MIB)
+        self.assertGreater(census.of(RECEIPT).size, 6 * MIB)
 
 
 class OutOfHeap(IncidentCase):
@@ -104,7 +104,7 @@ class OutOfHeap(IncidentCase):
     @under([(jdk, name) for jdk, name in ((JDK, "ZGC"), (EVERY_JDK[-1], "Shenandoah"))
             if name in jdk.collectors])
     def test_other_collectors_have_an_archive_too(self) -> None:
-        jvm = self.start(PROGRAM, flags=[SMALL_HEAP, EXIT])
+        jvm = self.start(PROGRAM, flags=["-Xmx32m", EXIT])
         jvm.send("leakUntilDeath")
         self.assertEqual(jvm.finish().status, 3)
         archive = self.the_archive("heap")

@@ -50,7 +50,8 @@ class Resources(JvmCase):
         self.assertTrue(20 * MIB < entry["heapUsed"] < 30 * MIB, entry)
         self.assertGreater(entry["resident"], before["resident"] + 15 * MIB)
         self.assertEqual(entry["metaspaceUsed"], recording.censuses[-1].facts["metaspaceUsed"])
-        self.assertEqual(entry["javaThreads"] - before["javaThreads"], 25)
+        # A thread that has been joined may not have gone yet.
+        self.assertAlmostEqual(entry["javaThreads"] - before["javaThreads"], 25, delta=2)
         self.assertAlmostEqual(entry["threads"], threads, delta=2)
         self.assertTrue(20 <= entry["contendedMonitors"] < 50, entry)
         collections = [event for event in recording.of("jdk.GarbageCollection")

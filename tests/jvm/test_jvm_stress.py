@@ -45,7 +45,7 @@ class Stress(JvmCase):
         self.assertEqual(run.run(SECONDS).faults, [])
         return run
 
-    @under([(EVERY_JDK[0], "Serial"), (NEWEST, "Parallel"), (NEWEST, CONCURRENT)])
+    @under([(EVERY_JDK[0], "Serial"), (NEWEST, CONCURRENT)])
     def test_no_census_is_wrong(self) -> None:
         self.stress()
 

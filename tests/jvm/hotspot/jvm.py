@@ -3,6 +3,7 @@
 import contextlib
 import queue
 import re
+import signal
 import subprocess
 import tempfile
 import threading
@@ -20,6 +21,9 @@ Found = TypeVar("Found")
 # It may fall in the middle of a line of the JVM's own.
 ANSWER = re.compile(r"=> (.*)\n")
 SMALL_AND_QUICK = ("-Xmx64m", "-XX:TieredStopAtLevel=1")
+
+# A shell's background job ignores it. JVMs would inherit that, and -Xcheck:jni would warn of it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Outcome(NamedTuple):
