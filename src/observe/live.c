@@ -149,6 +149,10 @@ void live_close(void)
     heap_lock();
     heap_ring_after(SIZE_MAX);
     heap_unlock();
-    if (live_page)
-        os_shared_memory_withdraw(&live.descriptor, sizeof *live_page, live_page);
+    if (!live_page || os_shared_memory_withdraw(&live.descriptor, sizeof *live_page, live_page))
+        return;
+    /* In a child, that page is still the parent's. */
+    static atomic_uint own_doorbell;
+    heap_settings.doorbell = &own_doorbell;
+    live_page = NULL;
 }

@@ -133,8 +133,9 @@ static void on_event(const struct event *event)
     if ((event->type != EVENT_CYCLE_END && event->type != EVENT_CENSUS_ALERT) || !log_state.is_on)
         return;
     int descriptor = log_state.file ? descriptor_of(log_state.file) : OS_STANDARD_ERROR;
-    int error = event->type == EVENT_CYCLE_END ? log_write_cycle(descriptor, event->cycle)
-                                               : write_alert(descriptor, event);
+    int error = descriptor < 0                   ? -descriptor
+                : event->type == EVENT_CYCLE_END ? log_write_cycle(descriptor, event->cycle)
+                                                 : write_alert(descriptor, event);
     if (error && log_state.file && !log_state.has_complained) {
         log_state.has_complained = true;
         os_print(OS_STANDARD_ERROR, "lucidgc: cannot write the log %s: %s; lines are being lost\n",

@@ -15,6 +15,14 @@ enum {
     MODEST_NUMBER = 48,
 };
 
+static int close_and_fail(int number)
+{
+    int error = errno;
+    syscall(SYS_close, number);
+    return error;
+}
+
+/* The new number, or -1. */
 static int move_up(int opened)
 {
     const int numbers[] = {os_is_single_threaded() ? HIGH_NUMBER : MODEST_NUMBER, MODEST_NUMBER,
@@ -28,7 +36,6 @@ static int move_up(int opened)
             return moved;
         }
     }
-    syscall(SYS_close, opened);
     return -1;
 }
 
@@ -39,8 +46,10 @@ int os_descriptor_adopt(struct os_descriptor *descriptor, long opened)
         return errno;
     int number = move_up((int)opened);
     struct stat status;
-    if (number < 0 || fstat(number, &status) != 0)
-        return EMFILE;
+    if (number < 0)
+        return close_and_fail((int)opened);
+    if (fstat(number, &status) != 0)
+        return close_and_fail(number);
     *descriptor = (struct os_descriptor){true, number, status.st_dev, status.st_ino};
     return 0;
 }
@@ -54,13 +63,19 @@ int os_descriptor_open(struct os_descriptor *descriptor, const char *path, int f
 int os_descriptor_make_in_memory(struct os_descriptor *descriptor, const char *name)
 {
     int error = os_descriptor_adopt(descriptor, memfd_create(name, MFD_CLOEXEC));
-    return error || fchmod(descriptor->number, S_IRUSR | S_IWUSR) == 0 ? error : errno;
+    if (error || fchmod(descriptor->number, S_IRUSR | S_IWUSR) == 0)
+        return error;
+    descriptor->is_open = false;
+    return close_and_fail(descriptor->number);
 }
 
-bool os_descriptor_is_ours(const struct os_descriptor *descriptor, struct stat *status)
+int os_descriptor_check(const struct os_descriptor *descriptor, struct stat *status)
 {
-    return descriptor->is_open && fstat(descriptor->number, status) == 0 &&
-           os_descriptor_describes(descriptor, status);
+    if (!descriptor->is_open)
+        return EBADF;
+    if (fstat(descriptor->number, status) != 0)
+        return errno ?: EIO;
+    return os_descriptor_describes(descriptor, status) ? 0 : EBADF;
 }
 
 void os_descriptor_close(struct os_descriptor *descriptor)

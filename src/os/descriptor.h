@@ -20,8 +20,14 @@ int os_descriptor_open(struct os_descriptor *descriptor, const char *path, int f
 /* A file without a path, that only this user can open through /proc. */
 int os_descriptor_make_in_memory(struct os_descriptor *descriptor, const char *name);
 
-/* Whether the number still stands for what was opened. If so, *status describes that. */
-bool os_descriptor_is_ours(const struct os_descriptor *descriptor, struct stat *status);
+/* 0 if the number still stands for what was opened, and then *status describes that. EBADF if it does not,
+ * and another error number if the system does not say. */
+int os_descriptor_check(const struct os_descriptor *descriptor, struct stat *status);
+
+static inline bool os_descriptor_is_ours(const struct os_descriptor *descriptor, struct stat *status)
+{
+    return os_descriptor_check(descriptor, status) == 0;
+}
 
 static inline bool os_descriptor_describes(const struct os_descriptor *descriptor, const struct stat *status)
 {

@@ -138,10 +138,10 @@ enum os_dirty_loss os_dirty_check(const struct os_dirty_tracker *tracker)
         return OS_DIRTY_FORKED;
     int saved_errno = errno;
     struct stat status;
-    bool are_ours = os_descriptor_is_ours(&tracker->faults, &status) &&
-                    os_descriptor_is_ours(&tracker->page_map, &status);
+    int error =
+        os_descriptor_check(&tracker->faults, &status) ?: os_descriptor_check(&tracker->page_map, &status);
     errno = saved_errno;
-    return are_ours ? OS_DIRTY_INTACT : OS_DIRTY_CLOSED;
+    return loss_from(error);
 }
 
 static struct uffdio_range range_of(const char *start, const char *end)

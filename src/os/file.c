@@ -33,7 +33,7 @@ static bool standard_error_takes_warnings(void)
 {
     struct stat status;
     int flags = fcntl(OS_STANDARD_ERROR, F_GETFL);
-    return os_descriptor_is_ours(&first_standard_error.descriptor, &status) ||
+    return os_descriptor_check(&first_standard_error.descriptor, &status) != EBADF ||
            (flags >= 0 && flags & O_APPEND) || isatty(OS_STANDARD_ERROR);
 }
 
@@ -54,11 +54,17 @@ static bool names_a_descriptor(const char *path)
            begins_with(path, "/proc/self/fd/");
 }
 
-static bool head_contains(const struct os_file *file, const char *text)
+/* EBUSY if the text is in it. A file that cannot be read may be one to keep. */
+static int check_head(const struct os_file *file, const char *text)
 {
     char head[HEAD_BYTES];
-    long bytes = syscall(SYS_pread64, file->descriptor.number, head, sizeof head, 0);
-    return bytes > 0 && memmem(head, (size_t)bytes, text, strlen(text));
+    size_t used = 0;
+    for (long bytes = 1; bytes && used<sizeof head; used += bytes> 0 ? (size_t)bytes : 0) {
+        bytes = syscall(SYS_pread64, file->descriptor.number, head + used, sizeof head - used, used);
+        if (bytes < 0 && errno != EINTR)
+            return errno;
+    }
+    return memmem(head, used, text, strlen(text)) ? EBUSY : 0;
 }
 
 /* Where the file system has no locks, the head is all that there is to go by. */
@@ -68,10 +74,12 @@ static bool lock(const struct os_file *file)
 }
 
 /* Its owner may have put a successor in its place, and let go of it, since it was opened. */
-static bool is_at_its_path(const struct os_file *file)
+static int check_path(const struct os_file *file)
 {
     struct stat status;
-    return stat(file->path, &status) == 0 && os_descriptor_describes(&file->descriptor, &status);
+    if (stat(file->path, &status) != 0)
+        return errno == ENOENT ? EBUSY : errno;
+    return os_descriptor_describes(&file->descriptor, &status) ? 0 : EBUSY;
 }
 
 bool os_file_is_stream(const char *path)
@@ -94,10 +102,10 @@ int os_file_claim(struct os_file *file, enum os_file_use use, const char *keep_i
     int error = os_descriptor_open(&file->descriptor, file->path, file->flags | O_CREAT);
     if (error || file->is_stream)
         return error;
-    if (!lock(file) || !is_at_its_path(file) || (keep_if && head_contains(file, keep_if)))
-        error = EBUSY;
-    else
-        error = os_file_truncate(file, 0);
+    error = lock(file) ? check_path(file) : EBUSY;
+    if (!error && keep_if)
+        error = check_head(file, keep_if);
+    error = error ?: os_file_truncate(file, 0);
     if (error)
         os_file_close(file);
     return error;
@@ -146,7 +154,10 @@ bool os_file_review(struct os_file *file)
     struct stat status;
     if (!file->descriptor.is_open)
         return is_standard_error(file);
-    if (!os_descriptor_is_ours(&file->descriptor, &status)) {
+    int error = os_descriptor_check(&file->descriptor, &status);
+    if (error && error != EBADF)
+        return give_up(file, strerrordesc_np(error));
+    if (error) {
         if (!reopen(file, &status))
             return give_up(file, "the program has closed its descriptor, and it cannot be opened again");
         os_file_warn(file, "the program has closed its descriptor", "it has been opened again");

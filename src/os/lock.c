@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "os/cpu.h"
+#include "os/output.h"
 
 #include <errno.h>
 #include <linux/futex.h>
@@ -17,12 +18,20 @@ enum {
 /* Long enough that thousands of waiters cost little. */
 #define LATER_SLEEP_NS (20 * NS_PER_MS)
 
+/* A lost wake-up would be a hang. Other errors concern the word, which a woken thread may have freed. */
+static void require_futex(long result)
+{
+    if (UNLIKELY(result < 0) && (errno == ENOSYS || errno == EPERM || errno == EACCES))
+        os_fatal_refusal("futex", errno, "let threads wait for each other");
+}
+
 bool os_wait(atomic_uint *word, unsigned expected, uint64_t timeout_ns)
 {
     int saved_errno = errno;
     struct timespec timeout = {(time_t)(timeout_ns / NS_PER_S), (long)(timeout_ns % NS_PER_S)};
     long result = syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected,
                           timeout_ns == OS_FOREVER ? NULL : &timeout, NULL, 0);
+    require_futex(result);
     bool timed_out = result < 0 && errno == ETIMEDOUT;
     errno = saved_errno;
     return !timed_out;
@@ -30,7 +39,7 @@ bool os_wait(atomic_uint *word, unsigned expected, uint64_t timeout_ns)
 
 void os_wake(atomic_uint *word, int threads)
 {
-    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, threads, NULL, NULL, 0);
+    require_futex(syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, threads, NULL, NULL, 0));
 }
 
 bool lock_wait(struct lock *lock)

@@ -28,7 +28,8 @@ int os_log_file_open(struct os_log_file *file, const char *path)
 int os_log_file_descriptor(struct os_log_file *file)
 {
     struct stat status;
-    if (!os_descriptor_is_ours(&file->descriptor, &status) && open_for_appending(file) != 0)
-        return -1;
-    return file->descriptor.number;
+    int error = os_descriptor_check(&file->descriptor, &status);
+    if (error == EBADF)
+        error = open_for_appending(file);
+    return error ? -error : file->descriptor.number;
 }

@@ -13,5 +13,5 @@ struct os_log_file {
 /* Returns 0 or the error number. */
 int os_log_file_open(struct os_log_file *file, const char *path);
 
-/* A descriptor that refers to the file, or -1. */
+/* A descriptor that refers to the file, or the negated error number. */
 int os_log_file_descriptor(struct os_log_file *file);

@@ -18,15 +18,32 @@ static const char *page_of(const char *address)
     return (const char *)round_down((uintptr_t)address, OS_PAGE_BYTES);
 }
 
+enum {
+    PAGES_AT_ONCE = 256
+};
+
+/* Only ENOMEM is an answer. mincore needs memory of the kernel's and may be missing; this msync does nothing.
+ */
+static bool batch_is_mapped(const char *start, size_t bytes)
+{
+    unsigned char residency[PAGES_AT_ONCE];
+    if (mincore((void *)start, bytes, residency) == 0)
+        return true;
+    if (errno != ENOMEM && syscall(SYS_msync, start, bytes, MS_ASYNC) == 0)
+        return true;
+    if (errno != ENOMEM)
+        os_fatal_refusal("both mincore and msync", errno, "find the ends of stacks");
+    return false;
+}
+
 /* From the end down, so that a start far below a stack costs only the way to the first gap. */
 bool os_is_mapped(const char *start, const char *end)
 {
-    unsigned char residency[256];
     start = page_of(start);
     for (end = page_of(end + OS_PAGE_BYTES - 1); end > start;) {
-        size_t bytes = min_size((size_t)(end - start), sizeof residency * OS_PAGE_BYTES);
+        size_t bytes = min_size((size_t)(end - start), PAGES_AT_ONCE * OS_PAGE_BYTES);
         end -= bytes;
-        if (mincore((void *)end, bytes, residency) != 0)
+        if (!batch_is_mapped(end, bytes))
             return false;
     }
     return true;
@@ -47,7 +64,13 @@ const char *os_mapped_start(const char *address)
 /* The kernel reads the signal set before it finds that the operation is invalid. */
 static bool is_readable(const char *page)
 {
-    return page && !(syscall(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t)) < 0 && errno == EFAULT);
+    if (!page)
+        return false;
+    if (syscall(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t)) == 0 || errno == EINVAL)
+        return true;
+    if (errno != EFAULT)
+        os_fatal_refusal("rt_sigprocmask", errno, "find out what memory can be read");
+    return false;
 }
 
 const char *os_readable_end(const char *start, const char *end)
@@ -83,16 +106,14 @@ void os_mapping_around(const char *address, const char **start, const char **end
         return;
     }
     *start = page_of(address);
-    while (is_readable(*start - OS_PAGE_BYTES))
+    /* Reading below the first thread's stack would make it grow. */
+    while (os_is_mapped(*start - OS_PAGE_BYTES, *start) && is_readable(*start - OS_PAGE_BYTES))
         *start -= OS_PAGE_BYTES;
     *end = os_readable_end(address, (const char *)UINTPTR_MAX);
 }
 
 void os_visit_touched(const char *start, const char *end, range_visitor visit, void *context)
 {
-    enum {
-        PAGES_AT_ONCE = 256
-    };
     /* With swap, a page that is not resident may still hold data. */
     struct sysinfo system;
     bool may_be_swapped = sysinfo(&system) != 0 || system.totalswap != 0;

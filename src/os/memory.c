@@ -1,5 +1,6 @@
 #include "os/memory.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS)
@@ -29,7 +30,9 @@ void *os_remap(void *memory, size_t old_bytes, size_t new_bytes)
 
 void os_unmap(void *memory, size_t bytes)
 {
-    munmap(memory, bytes);
+    /* Splitting a mapping fails once a process has too many. Then only the addresses are lost. */
+    if (munmap(memory, bytes) != 0)
+        os_release(memory, bytes);
 }
 
 bool os_can_map(size_t bytes)
@@ -56,9 +59,8 @@ static bool plan_region(struct os_region *region)
     /* Our own address is random exactly when the process wants random addresses. */
     uint64_t random = (((uintptr_t)plan_region >> 12) * UINT64_C(0x9E3779B97F4A7C15)) >> 16;
     char *start = (char *)(PLANNED_START | PLANNED_FIXED_BITS | (random & PLANNED_RANDOM_BITS));
-    if (map_exactly(start, OS_PAGE_BYTES, PROT_NONE) != OS_COMMITTED)
+    if (map_exactly(start, OS_PAGE_BYTES, PROT_NONE) != OS_COMMITTED || munmap(start, OS_PAGE_BYTES) != 0)
         return false;
-    munmap(start, OS_PAGE_BYTES);
     *region = (struct os_region){.start = start, .bytes = PLANNED_BYTES};
     return true;
 }
@@ -102,7 +104,10 @@ void os_region_uncommit(const struct os_region *region, void *start, size_t byte
         os_unmap(start, bytes);
         return;
     }
-    (void)mmap(start, bytes, PROT_NONE, ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    /* The next commit must find zeros. */
+    if (mmap(start, bytes, PROT_NONE, ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED &&
+        !os_release(start, bytes))
+        memset(start, 0, bytes);
     madvise(start, bytes, MADV_DONTDUMP);
 }
 

@@ -40,14 +40,15 @@ int os_write(int descriptor, int64_t offset, const void *data, size_t bytes)
     sigemptyset(&signals);
     sigaddset(&signals, SIGPIPE);
     sigaddset(&signals, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &signals, &previous);
+    bool are_blocked = pthread_sigmask(SIG_BLOCK, &signals, &previous) == 0;
     int error = write_all(descriptor, offset, data, bytes);
     if (error == EPIPE || error == EFBIG) {
         /* The other may be pending for the program. */
         sigdelset(&signals, error == EPIPE ? SIGXFSZ : SIGPIPE);
         syscall(SYS_rt_sigtimedwait, &signals, NULL, &(struct timespec){0}, sizeof(uint64_t));
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (are_blocked)
+        pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return error;
 }
 
@@ -93,4 +94,10 @@ void os_fatal(const char *format, ...)
     else
         os_print(OS_STANDARD_ERROR, "%s\n", message);
     abort();
+}
+
+void os_fatal_refusal(const char *call, int error, const char *purpose)
+{
+    os_fatal("the system refuses %s, which is needed to %s: %s; check the sandbox and the process's limits",
+             call, purpose, strerrordesc_np(error));
 }

@@ -26,5 +26,7 @@ bool os_current_folder(char path[PATH_MAX]);
 
 /* Reports a fault that the program cannot survive, and aborts. */
 _Noreturn void os_fatal(const char *format, ...) PRINTF_LIKE(1);
+/* The same for a system call that there is no doing without. */
+_Noreturn void os_fatal_refusal(const char *call, int error, const char *purpose);
 /* Replaces the printing in os_fatal. */
 void os_set_fatal_reporter(void (*report)(const char *message));

@@ -77,9 +77,8 @@ int os_private_patch(struct os_private_file *file, uint64_t offset, const void *
 {
     /* A thread that is not stopped may have closed it. */
     struct stat status;
-    return os_descriptor_is_ours(&file->descriptor, &status)
-               ? os_write(file->descriptor.number, (int64_t)offset, data, bytes)
-               : EBADF;
+    return os_descriptor_check(&file->descriptor, &status)
+               ?: os_write(file->descriptor.number, (int64_t)offset, data, bytes);
 }
 
 int os_private_append(struct os_private_file *file, const void *data, size_t bytes)
@@ -93,6 +92,8 @@ int os_private_append_file(struct os_private_file *file, int source, uint64_t so
 {
     for (uint64_t done = 0; done < source_bytes;) {
         long bytes = syscall(SYS_pread64, source, piece, min_size(piece_bytes, source_bytes - done), done);
+        if (bytes < 0 && errno == EINTR)
+            continue;
         if (bytes <= 0)
             return bytes ? errno : EIO;
         int error = os_private_append(file, piece, (size_t)bytes);

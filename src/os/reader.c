@@ -15,9 +15,11 @@ bool os_read_pieces(const char *path, char end, bool (*visit)(char *piece, void 
     char input[OS_LINE_BYTES] = "";
     char line[OS_LINE_BYTES];
     size_t length = 0;
+    int error = 0;
     for (bool more = true; more;) {
         long count = syscall(SYS_read, file, input, sizeof input);
-        more = count > 0 || (count < 0 && errno == EINTR);
+        error = count < 0 ? errno : 0;
+        more = count > 0 || error == EINTR;
         for (long i = 0; i < count && more; i++) {
             if (input[i] == end) {
                 line[length] = '\0';
@@ -29,7 +31,8 @@ bool os_read_pieces(const char *path, char end, bool (*visit)(char *piece, void 
         }
     }
     syscall(SYS_close, file);
-    return true;
+    errno = error ?: errno;
+    return !error;
 }
 
 bool os_read_lines(const char *path, bool (*visit)(char *line, void *context), void *context)

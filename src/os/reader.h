@@ -9,7 +9,7 @@ enum {
 };
 
 /* Calls `visit` on each line until it returns false. Overlong lines are cut short.
- * False if the file cannot be opened. */
+ * False, with errno set, if the file cannot be opened or read. */
 bool os_read_lines(const char *path, bool (*visit)(char *line, void *context), void *context);
 
 /* The same for pieces that end with another character. */

@@ -33,10 +33,11 @@ void *os_shared_memory_make(struct os_descriptor *descriptor, const char *name, 
     return NULL;
 }
 
-void os_shared_memory_withdraw(struct os_descriptor *descriptor, size_t bytes, void *place)
+bool os_shared_memory_withdraw(struct os_descriptor *descriptor, size_t bytes, void *place)
 {
     os_descriptor_close(descriptor);
-    (void)mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    return mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) !=
+           MAP_FAILED;
 }
 
 void os_shared_wait(atomic_uint *word, unsigned expected, uint64_t timeout_ns)

@@ -69,6 +69,8 @@ static int copy(struct os_successor *successor, const struct os_file *file, char
     while (successor->from + successor->bytes < file->bytes) {
         long bytes = syscall(SYS_pread64, file->descriptor.number, piece, COPY_BYTES,
                              successor->from + successor->bytes);
+        if (bytes < 0 && errno == EINTR)
+            continue;
         if (bytes <= 0)
             return bytes ? errno : EIO;
         int error = os_write(successor->descriptor.number, (int64_t)successor->bytes, piece, (size_t)bytes);
@@ -111,7 +113,9 @@ static int give_name(struct os_successor *successor, struct os_file *file)
 static int replace(struct os_successor *successor, struct os_file *file)
 {
     struct stat status;
-    if (lstat(file->path, &status) != 0 || !os_descriptor_describes(&file->descriptor, &status))
+    if (lstat(file->path, &status) != 0)
+        return errno;
+    if (!os_descriptor_describes(&file->descriptor, &status))
         return ENOENT;
     int number = successor->descriptor.number;
     flock(number, LOCK_EX | LOCK_NB);

@@ -3,7 +3,9 @@
 #include "os/compiler.h"
 #include "os/mappings.h"
 #include "os/memory.h"
+#include "os/output.h"
 #include "os/reader.h"
+#include "os/stack_block.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -57,11 +59,26 @@ const char *os_program_name(void)
     return program_invocation_short_name;
 }
 
+/* Any thread but the first must know its own stack, which holds roots while it is on a fiber. */
+static bool find_stack_without_libc(struct os_thread *thread, int error)
+{
+    uintptr_t low, high;
+    if (!os_find_stack_block(&low, &high)) {
+        if (thread->id != os_process_id())
+            os_fatal_refusal("pthread_getattr_np", error, "find a thread's stack");
+        return false;
+    }
+    thread->stack_low = (const char *)low;
+    thread->stack_high = (const char *)high;
+    return true;
+}
+
 static bool ask_libc_for_stack(struct os_thread *thread)
 {
     pthread_attr_t attributes;
-    if (pthread_getattr_np(thread->handle, &attributes) != 0)
-        return false;
+    int error = pthread_getattr_np(thread->handle, &attributes);
+    if (error)
+        return find_stack_without_libc(thread, error);
     void *low;
     size_t bytes;
     pthread_attr_getstack(&attributes, &low, &bytes);
@@ -101,9 +118,25 @@ const char *os_stack_lowest(const struct os_thread *thread)
 const char *os_alternate_stack_end(void)
 {
     stack_t stack;
-    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_ONSTACK))
-        return NULL;
-    return (const char *)stack.ss_sp + stack.ss_size;
+    if (sigaltstack(NULL, &stack) != 0)
+        return OS_UNKNOWN_END;
+    return stack.ss_flags & SS_ONSTACK ? (const char *)stack.ss_sp + stack.ss_size : NULL;
+}
+
+/* A signal frame describes the alternate stack, and points to the floating-point registers just above it. */
+READS_CONSERVATIVELY const char *os_search_alternate_stack_end(const char *pointer, const char *limit)
+{
+    for (uintptr_t place = round_up((uintptr_t)pointer, sizeof place);
+         place + sizeof(ucontext_t) <= (uintptr_t)limit; place += sizeof place) {
+        const ucontext_t *context = (const ucontext_t *)place;
+        uintptr_t start = (uintptr_t)context->uc_stack.ss_sp;
+        uintptr_t end = start + context->uc_stack.ss_size;
+        uintptr_t registers = (uintptr_t)context->uc_mcontext.fpregs;
+        if (!context->uc_link && start && start <= (uintptr_t)pointer && end <= (uintptr_t)limit &&
+            registers > place && registers < place + sizeof *context && registers < end)
+            return (const char *)end;
+    }
+    return NULL;
 }
 
 /* The outermost signal frame is the highest, and it describes the stack that it lies on. */
@@ -159,29 +192,36 @@ bool os_handle_signal(int signal, void (*handler)(int))
     return sigaction(signal, &action, NULL) == 0;
 }
 
+static void mask_signals(int how, const sigset_t *set, sigset_t *previous)
+{
+    int error = pthread_sigmask(how, set, previous);
+    if (error)
+        os_fatal_refusal("rt_sigprocmask", error, "stop and start threads");
+}
+
 void os_unblock_signal(int signal)
 {
     sigset_t set;
     sigemptyset(&set);
     sigaddset(&set, signal);
-    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    mask_signals(SIG_UNBLOCK, &set, NULL);
 }
 
 void os_block_all_signals(sigset_t *previous)
 {
     sigset_t all;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, previous);
+    mask_signals(SIG_SETMASK, &all, previous);
 }
 
 void os_restore_signals(const sigset_t *previous)
 {
-    pthread_sigmask(SIG_SETMASK, previous, NULL);
+    mask_signals(SIG_SETMASK, previous, NULL);
 }
 
-bool os_signal_thread(const struct os_thread *thread, int signal)
+int os_signal_thread(const struct os_thread *thread, int signal)
 {
-    return tgkill(getpid(), thread->id, signal) == 0 || errno != ESRCH;
+    return tgkill(getpid(), thread->id, signal) == 0 ? 0 : errno;
 }
 
 bool os_start_helper(void *(*body)(void *), void *argument, const char *name)
@@ -218,7 +258,7 @@ bool os_is_last_thread(void)
 
 void os_await_thread_end(pid_t id)
 {
-    while (os_signal_thread(&(struct os_thread){.id = id}, 0))
+    while (os_signal_thread(&(struct os_thread){.id = id}, 0) == 0)
         sched_yield();
 }
 

@@ -40,8 +40,14 @@ void os_describe_this_thread(struct os_thread *thread);
 bool os_stack_contains(struct os_thread *thread, const char *address);
 const char *os_stack_lowest(const struct os_thread *thread);
 
-/* The end of the alternate signal stack if the caller is running on it, else NULL. */
+/* The end of the alternate signal stack if the caller is running on it, NULL if it is not, and OS_UNKNOWN_END
+ * if the system does not say. */
 const char *os_alternate_stack_end(void);
+#define OS_UNKNOWN_END ((const char *)1)
+
+/* The first two answers for a stopped thread, from the signal frames between its stack pointer and `limit`.
+ */
+const char *os_search_alternate_stack_end(const char *pointer, const char *limit);
 
 /* For an alternate signal stack that is in use from `start` on: the lowest readable address that the
  * code which it interrupted may be using on its own stack, or NULL. */
@@ -56,8 +62,8 @@ void os_unblock_signal(int signal);
 void os_block_all_signals(sigset_t *previous);
 void os_restore_signals(const sigset_t *previous);
 
-/* False if the thread no longer exists. */
-bool os_signal_thread(const struct os_thread *thread, int signal);
+/* 0 or the error number, which is ESRCH if the thread no longer exists. */
+int os_signal_thread(const struct os_thread *thread, int signal);
 
 /* Starts a detached thread that takes no signals. */
 bool os_start_helper(void *(*body)(void *), void *argument, const char *name);
@@ -65,7 +71,7 @@ bool os_start_helper(void *(*body)(void *), void *argument, const char *name);
 /* The calling thread keeps its share of the processor, but on waking it waits for its turn. */
 void os_never_preempt_others(void);
 
-/* Returns once a thread that is about to end has. */
+/* Returns once a thread that is about to end has, or at once if that cannot be found out. */
 void os_await_thread_end(pid_t id);
 
 /* For a helper: whether all others have ended. False if that cannot be found out. */

@@ -18,6 +18,7 @@ enum {
 
 static struct {
     size_t bytes;
+    struct os_memory_use others; /* the rest of the process, when the system last told */
     size_t next_review_bytes;
     uint64_t next_review_ns;
 } headroom = {.bytes = SIZE_MAX, .next_review_bytes = FIRST_REVIEW_BYTES, .next_review_ns = UINT64_MAX};
@@ -32,9 +33,11 @@ void headroom_review_now(size_t heap_bytes)
 {
     struct os_memory_use use = os_memory_use();
     size_t heap_resident_bytes = (block_counts.used + block_counts.dirty_free) * BLOCK_BYTES;
-    size_t memory_bytes =
-        excess(os_memory_limit_bytes(), excess(use.anonymous_resident_bytes, heap_resident_bytes));
-    size_t address_bytes = excess(os_address_limit_bytes(), excess(use.mapped_bytes, space.bytes));
+    if (use.mapped_bytes)
+        headroom.others = (struct os_memory_use){excess(use.mapped_bytes, space.bytes),
+                                                 excess(use.anonymous_resident_bytes, heap_resident_bytes)};
+    size_t memory_bytes = excess(os_memory_limit_bytes(), headroom.others.anonymous_resident_bytes);
+    size_t address_bytes = excess(os_address_limit_bytes(), headroom.others.mapped_bytes);
     headroom.bytes = min_size(memory_bytes, address_bytes) / 100 * HEAP_SHARE_PERCENT;
     bool near = heap_bytes > headroom.bytes / NEAR_DIVISOR;
     headroom.next_review_bytes =

@@ -18,7 +18,7 @@ enum mutator_state {
 /* Where a thread that is not running has its registers and its innermost frame. */
 struct stack_position {
     const char *pointer;
-    const char *alternate_end; /* set if that is on its alternate signal stack */
+    const char *alternate_end; /* set if that is on its alternate signal stack, or OS_UNKNOWN_END */
 };
 
 struct mutator {

@@ -70,16 +70,27 @@ static void scan_interrupted_fiber(struct stack_walk *walk, const char *end)
     os_visit_touched(start, end, scan_frames, walk);
 }
 
+static const char *alternate_stack_end(struct mutator *mutator)
+{
+    const char *pointer = mutator->position.pointer;
+    if (mutator->position.alternate_end != OS_UNKNOWN_END)
+        return mutator->position.alternate_end;
+    bool is_on_own_stack = os_stack_contains(&mutator->thread, pointer);
+    return os_search_alternate_stack_end(pointer, is_on_own_stack ? mutator->thread.stack_high
+                                                                  : guess_stack_end(pointer));
+}
+
 void stacks_scan_thread(struct marker *marker, struct mutator *mutator)
 {
     struct stack_walk walk = {marker, mutator};
     const char *pointer = mutator->position.pointer;
     const char *own_end = mutator->thread.stack_high;
-    if (mutator->position.alternate_end) {
-        scan_frames(pointer, mutator->position.alternate_end, &walk);
+    const char *alternate_end = alternate_stack_end(mutator);
+    if (alternate_end) {
+        scan_frames(pointer, alternate_end, &walk);
         scan_own_stack_below(&walk, own_end);
         const char *fiber_end = announced_fiber_end(mutator);
-        const char *interrupted = os_interrupted_stack(pointer, mutator->position.alternate_end);
+        const char *interrupted = os_interrupted_stack(pointer, alternate_end);
         if (fiber_end)
             scan_interrupted_fiber(&walk, fiber_end);
         else if (interrupted && !os_stack_contains(&mutator->thread, interrupted))

@@ -79,10 +79,14 @@ void world_init(void)
         os_fatal("cannot start: signal %d cannot be used to stop threads", world.stop_signal);
 }
 
-static void signal_or_bury(struct mutator *mutator)
+/* Returns the error number if the system refuses. */
+static int signal_or_bury(struct mutator *mutator)
 {
-    if (!os_signal_thread(&mutator->thread, world.stop_signal))
-        change_state(mutator, MUTATOR_STOP_REQUESTED, MUTATOR_GONE);
+    int error = os_signal_thread(&mutator->thread, world.stop_signal);
+    if (error != ESRCH)
+        return error;
+    change_state(mutator, MUTATOR_STOP_REQUESTED, MUTATOR_GONE);
+    return 0;
 }
 
 static void request_stop(struct mutator *mutator)
@@ -123,10 +127,18 @@ static bool await_stop(struct mutator *mutator)
     for (int spin = 0; spin < SPINS_FOR_ANSWER && atomic_load(&mutator->state) == MUTATOR_STOP_REQUESTED;
          spin++)
         cpu_relax();
-    for (uint64_t waited_ns = 0; atomic_load(&mutator->state) == MUTATOR_STOP_REQUESTED;) {
-        if (os_wait(&mutator->state, MUTATOR_STOP_REQUESTED, RESIGNAL_NS))
+    uint64_t waited_ns = 0, refused_ns = 0;
+    for (uint64_t due_ns = 0; atomic_load(&mutator->state) == MUTATOR_STOP_REQUESTED;) {
+        /* By the clock, since a frequent signal of the program's cuts every wait short. */
+        due_ns = due_ns ?: os_now_ns() + RESIGNAL_NS;
+        if (os_wait(&mutator->state, MUTATOR_STOP_REQUESTED, excess(due_ns, os_now_ns())) &&
+            os_now_ns() < due_ns)
             continue;
-        signal_or_bury(mutator);
+        due_ns = 0;
+        int error = atomic_load(&mutator->state) == MUTATOR_STOP_REQUESTED ? signal_or_bury(mutator) : 0;
+        refused_ns = error && !world.cooperative ? refused_ns + RESIGNAL_NS : 0;
+        if (refused_ns == COMPLAIN_AFTER_NS)
+            os_fatal_refusal("tgkill", error, "stop threads");
         waited_ns += RESIGNAL_NS;
         if (waited_ns == COMPLAIN_AFTER_NS)
             complain_about(mutator);

@@ -4,11 +4,12 @@
 #include "os/reader.h"
 #include "support/assertions.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 struct file {
     const char *path;
-    const char *text;
+    const char *text; /* NULL if there is no descriptor to read it with */
 };
 
 static const struct file *files;
@@ -35,12 +36,16 @@ bool os_read_lines(const char *path, bool (*visit)(char *line, void *context), v
     for (const struct file *file = files; file->path; file++) {
         if (!same_path(path, file->path))
             continue;
+        errno = EMFILE;
+        if (!file->text)
+            return false;
         char text[256];
         (void)snprintf(text, sizeof text, "%s", file->text);
         for (char *rest = text, *line; (line = strsep(&rest, "\n")) && visit(line, context);)
             continue;
         return true;
     }
+    errno = ENOENT;
     return false;
 }
 
@@ -76,6 +81,19 @@ static void without_a_limit_physical_memory_counts(void **state)
     assert_in_range(os_memory_limit_bytes(), 64 * MIB, MIB << 30);
 }
 
+static void a_limit_holds_while_it_cannot_be_read(void **state)
+{
+    (void)state;
+    GIVEN_FILES({"/proc/self/cgroup", "0::/a"}, {"/sys/fs/cgroup/a/memory.max", "33554432"});
+    assert_int_equal(os_memory_limit_bytes(), 32 * MIB);
+    GIVEN_FILES({"/proc/self/cgroup", NULL});
+    assert_int_equal(os_memory_limit_bytes(), 32 * MIB);
+    GIVEN_FILES({"/proc/self/cgroup", "0::/a"}, {"/sys/fs/cgroup/a/memory.max", NULL});
+    assert_int_equal(os_memory_limit_bytes(), 32 * MIB);
+    GIVEN_FILES({"/proc/self/cgroup", "0::/a"}, {"/sys/fs/cgroup/a/memory.max", "67108864"});
+    assert_int_equal(os_memory_limit_bytes(), 64 * MIB);
+}
+
 static void a_processor_quota_bounds_the_count(void **state)
 {
     (void)state;
@@ -93,6 +111,7 @@ int main(void)
         cmocka_unit_test(a_throttling_limit_counts_too),
         cmocka_unit_test(a_container_finds_its_first_version_limit_at_the_root),
         cmocka_unit_test(without_a_limit_physical_memory_counts),
+        cmocka_unit_test(a_limit_holds_while_it_cannot_be_read),
         cmocka_unit_test(a_processor_quota_bounds_the_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
