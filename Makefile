@@ -5,6 +5,7 @@ PREFIX = /usr/local
 JOBS = $(shell nproc)
 CMAKE_FLAGS =
 CTEST_FLAGS =
+CLIENTS_FLAGS =
 JVM_STRESS_FLAGS =
 JVM_BENCH_FLAGS =
 
@@ -14,7 +15,7 @@ first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_
 configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all jdk product demo check bench jvm-stress jvm-bench lint install package clean
+.PHONY: all jdk product demo check clients bench jvm-stress jvm-bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
@@ -42,6 +43,10 @@ check:
 	@$(configure) -DLUCIDGC_TESTS=ON
 	@$(compile)
 	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+
+clients: product
+	@scripts/require clients
+	@tests/clients/compare "$(BUILD)" $(CLIENTS_FLAGS)
 
 bench: jdk
 	@scripts/require build bench

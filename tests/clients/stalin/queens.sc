@@ -1,0 +1,16 @@
+(define (safe? row distance placed)
+  (or (null? placed)
+      (and (not (= (car placed) row))
+           (not (= (abs (- (car placed) row)) distance))
+           (safe? row (+ distance 1) (cdr placed)))))
+
+(define (extend boards size)
+  (let loop ((boards boards) (row 0) (longer '()))
+    (cond ((null? boards) longer)
+          ((= row size) (loop (cdr boards) 0 longer))
+          ((safe? row 1 (car boards)) (loop boards (+ row 1) (cons (cons row (car boards)) longer)))
+          (else (loop boards (+ row 1) longer)))))
+
+(do ((size 4 (+ size 1))) ((> size 12))
+  (do ((column 0 (+ column 1)) (boards '(()) (extend boards size)))
+      ((= column size) (write (length boards)) (newline))))
