@@ -1,12 +1,12 @@
 #include "jvm/census/events.h"
 
-const char *census_trigger_name(enum census_trigger trigger)
+static const char *census_trigger_name(enum census_trigger trigger)
 {
     static const char names[][sizeof "collection"] = {"collection", "timer", "signal", "request", "incident"};
     return names[trigger];
 }
 
-const char *holder_kind_name(enum holder_kind kind)
+static const char *holder_kind_name(enum holder_kind kind)
 {
     static const char names[][sizeof "element"] = {"field", "element", "static", "chain", "root"};
     return names[kind];

@@ -5,6 +5,3 @@
 
 void census_events_add(struct jfr_writer *writer, const struct census *census, bool with_references);
 void census_events_add_discarded(struct jfr_writer *writer, uint64_t id, const char *reason, uint64_t total);
-
-const char *census_trigger_name(enum census_trigger trigger);
-const char *holder_kind_name(enum holder_kind kind);
