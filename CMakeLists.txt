@@ -27,6 +27,8 @@ set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra)
+# "#pragma GCC unroll" is a hint, but Clang warns wherever it cannot follow it.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 include(cmake/sanitizers.cmake)
 include(cmake/library.cmake)

@@ -66,7 +66,7 @@ static bool is_constant(uintptr_t address)
 static const uintptr_t *two_words_at(uintptr_t address)
 {
     const char *start = (const char *)address;
-    const char *end = start + 2 * sizeof address;
+    const char *end = (const char *)(address + 2 * sizeof address);
     return address % sizeof address == 0 && is_constant(address) && os_readable_end(start, end) == end
                ? (const uintptr_t *)start
                : NULL;
@@ -82,7 +82,7 @@ static bool copy_mangled_name(const char *text, char *copy)
     return readable_bytes && memccpy(copy, text + skipped, '\0', readable_bytes - skipped);
 }
 
-static object_class find_class(uintptr_t table)
+READS_CONSERVATIVELY static object_class find_class(uintptr_t table)
 {
     const uintptr_t *head = two_words_at(table - 2 * sizeof table);
     const uintptr_t *type = head && head[0] == 0 ? two_words_at(head[1]) : NULL;

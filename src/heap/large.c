@@ -28,7 +28,7 @@ void *large_allocate(unsigned kind, size_t bytes, size_t alignment)
     heap_lock();
     size_t block = large_area_take(blocks_for(bytes), max_size(alignment / BLOCK_BYTES, 1), &zeroed);
     if (block) {
-        heap.taken_bytes += round_up(bytes, BLOCK_BYTES);
+        STORE_RELAXED(heap.taken_bytes, heap.taken_bytes + round_up(bytes, BLOCK_BYTES));
         heap.large_bytes += bytes;
         heap_count_allocation(bytes);
         /* Under the lock, for a thread that sweeps meanwhile. */

@@ -78,8 +78,8 @@ static void stop_counting(void)
 
 static void clear_tallies(void)
 {
-    for (struct class_tally *each = tallies(); each < tallies() + census.tally_count; each++)
-        each->objects = each->bytes = 0;
+    for (size_t i = 0; i < census.tally_count; i++)
+        tallies()[i].objects = tallies()[i].bytes = 0;
     census.has_failed = false;
 }
 

@@ -33,6 +33,10 @@
 #define READS_CONSERVATIVELY
 #endif
 
+/* For a variable that other threads read without a lock. On x86-64 these are plain moves. */
+#define LOAD_RELAXED(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
+#define STORE_RELAXED(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELAXED)
+
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 

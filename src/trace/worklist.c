@@ -27,7 +27,7 @@ static struct {
     unsigned busy;
     unsigned idle;
     unsigned sleeping; /* some of the idle */
-    size_t count;
+    size_t count;      /* also read without the lock */
     struct buffer entries;
 } CACHE_ALIGNED list;
 
@@ -57,7 +57,7 @@ static bool give(const mark_entry *entries, size_t count)
     bool fits = buffer_reserve(&list.entries, (list.count + count) * sizeof *entries);
     if (fits) {
         memcpy((mark_entry *)list.entries.data + list.count, entries, count * sizeof *entries);
-        list.count += count;
+        STORE_RELAXED(list.count, list.count + count);
     }
     unlock_and_announce();
     return fits;
@@ -78,14 +78,14 @@ void worklist_spill(struct marker *marker, void (*drop)(const mark_entry *entrie
 static void take_share(struct marker *marker)
 {
     size_t count = min_size((list.count + list.idle) / (list.idle + 1), MOST_TAKEN_ENTRIES);
-    list.count -= count;
+    STORE_RELAXED(list.count, list.count - count);
     memcpy(marker->stack, (mark_entry *)list.entries.data + list.count, count * sizeof(mark_entry));
     marker->top = marker->stack + count;
 }
 
 static bool take_alone(struct marker *marker)
 {
-    if (!list.count)
+    if (worklist_is_empty())
         return false;
     lock_acquire(&list.lock);
     take_share(marker);
@@ -100,7 +100,7 @@ bool worklist_give_all(const struct marker *marker)
 
 bool worklist_is_empty(void)
 {
-    return !__atomic_load_n(&list.count, __ATOMIC_RELAXED);
+    return !LOAD_RELAXED(list.count);
 }
 
 bool worklist_take_half(struct marker *marker)
@@ -109,7 +109,7 @@ bool worklist_take_half(struct marker *marker)
         return false;
     lock_acquire(&list.lock);
     size_t count = min_size((list.count + 1) / 2, MOST_TAKEN_ENTRIES);
-    list.count -= count;
+    STORE_RELAXED(list.count, list.count - count);
     memcpy(marker->stack, (mark_entry *)list.entries.data + list.count, count * sizeof(mark_entry));
     marker->top = marker->stack + count;
     unlock();
@@ -207,7 +207,7 @@ void worklist_dismiss_helper(bool dismiss)
 void worklist_clear(void)
 {
     lock_acquire(&list.lock);
-    list.count = 0;
+    STORE_RELAXED(list.count, 0);
     buffer_trim(&list.entries, 0);
     unlock();
 }

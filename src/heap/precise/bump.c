@@ -45,7 +45,7 @@ static void enqueue(struct source *source, struct span *span, bool at_front)
     if (!source->count || !at_front)
         source->last_block = block;
     source->count++;
-    *source->free_bytes += mixed_free_bytes(span);
+    STORE_RELAXED(*source->free_bytes, *source->free_bytes + mixed_free_bytes(span));
     count_gaps(source, span, 1);
 }
 
@@ -117,8 +117,8 @@ static bool advance(struct bump *bump, const struct source *source, size_t bytes
 static void count_taken(const struct source *source, ptrdiff_t bytes)
 {
     if (source == &tenured_source)
-        heap.taken_bytes =
-            bytes < 0 ? excess(heap.taken_bytes, (size_t)-bytes) : heap.taken_bytes + (size_t)bytes;
+        STORE_RELAXED(heap.taken_bytes, bytes < 0 ? excess(heap.taken_bytes, (size_t)-bytes)
+                                                  : heap.taken_bytes + (size_t)bytes);
 }
 
 static void release_span(struct bump *bump, struct source *source, bool may_serve_others, bool at_front)
@@ -154,7 +154,7 @@ static void take_first(struct bump *bump, struct source *source, size_t wanted_b
         source->count--;
         bump->span = span;
     }
-    *source->free_bytes -= bytes;
+    STORE_RELAXED(*source->free_bytes, *source->free_bytes - bytes);
     count_taken(source, (ptrdiff_t)bytes);
 }
 

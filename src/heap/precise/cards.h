@@ -27,9 +27,9 @@ static inline uint8_t *card_of(const void *address)
 
 static inline void card_dirty(const void *address)
 {
-    *card_of(address) = CARD_DIRTY;
+    STORE_RELAXED(*card_of(address), CARD_DIRTY);
     if (LIKELY(!is_off_heap(address)))
-        space.decks[space_offset(address) >> DECK_SHIFT] = CARD_DIRTY;
+        STORE_RELAXED(space.decks[space_offset(address) >> DECK_SHIFT], CARD_DIRTY);
 }
 
 void cards_dirty(const char *start, size_t bytes);

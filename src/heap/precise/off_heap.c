@@ -48,7 +48,7 @@ void *off_heap_allocate(size_t bytes)
     struct off_heap_object *added = blocks_have_room(blocks) ? map_lowest(bytes) : NULL;
     if (added) {
         count_blocks(blocks);
-        heap.taken_bytes += blocks * BLOCK_BYTES;
+        STORE_RELAXED(heap.taken_bytes, heap.taken_bytes + blocks * BLOCK_BYTES);
         heap.large_bytes += round_up(bytes, GRANULE_BYTES);
         heap_count_allocation(round_up(bytes, GRANULE_BYTES));
         /* The free blocks whose share of the capacity it has taken must not stay in memory too. */

@@ -308,8 +308,8 @@ void young_note_room(void)
 size_t young_spent_bytes(void)
 {
     size_t eden_kb = heap.eden.total_bytes / KIB;
-    return heap.taken_bytes +
-           young.promotion_bytes / max_size(eden_kb, 1) * excess(eden_kb, heap.eden.free_bytes / KIB);
+    return LOAD_RELAXED(heap.taken_bytes) + young.promotion_bytes / max_size(eden_kb, 1) *
+                                                excess(eden_kb, LOAD_RELAXED(heap.eden.free_bytes) / KIB);
 }
 
 size_t young_reserve_bytes(void)

@@ -25,7 +25,7 @@ enum {
 
 ALWAYS_INLINE void redirect(struct edge edge, const char *object, const char *copy, bool is_young)
 {
-    *edge.field = edge.value + (uintptr_t)(copy - object);
+    STORE_RELAXED(*edge.field, edge.value + (uintptr_t)(copy - object));
     if (is_young && UNLIKELY(generation_of(edge.field) == BLOCK_TENURED))
         card_dirty(edge.field);
 }
@@ -59,7 +59,7 @@ ALWAYS_INLINE bool follow_quickly(struct tracer *tracer, struct edge edge, char 
             *(*top)++ = (uintptr_t)object;
         return true;
     }
-    uint64_t header = __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
+    uint64_t header = __atomic_load_n(header_of(object), __ATOMIC_ACQUIRE);
     if (UNLIKELY(header & (is_global ? UNUSUAL_BITS : UNUSUAL_BITS | HEADER_OLD))) {
         if (!(header & HEADER_FORWARDED))
             return false;

@@ -80,7 +80,9 @@ static inline void thread_open_inline_path(struct precise_thread *thread, size_t
 {
     const struct bump *main = &thread->bumper.main;
     thread->mutator.inlined.cursor = thread->mutator.counted_cursor = main->cursor;
-    thread->mutator.inlined.limit = main->cursor + min_size((size_t)(main->end - main->cursor), most_bytes);
+    /* An empty bump is NULL, to which C does not even let one add zero. */
+    thread->mutator.inlined.limit =
+        (char *)((uintptr_t)main->cursor + min_size((size_t)(main->end - main->cursor), most_bytes));
 }
 
 /* Sets the mask and the quiet card of its inline barrier, by the rules of the moment. */

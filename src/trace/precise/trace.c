@@ -33,11 +33,13 @@ static void visit_slots(lgc_visitor *visitor, uintptr_t *slots, size_t count)
 {
     struct tracer *tracer = (struct tracer *)visitor;
     tracer->marker->root_bytes += count * WORD_BYTES;
-    for (size_t i = 0; i < count; i++)
-        if (trace.is_global ? value_object(slots[i]) != NULL : value_is_young(slots[i]))
+    for (size_t i = 0; i < count; i++) {
+        uintptr_t value = LOAD_RELAXED(slots[i]);
+        if (trace.is_global ? value_object(value) != NULL : value_is_young(value))
             tracer->saw_young |= tracer_follow_root(tracer, &slots[i]);
+    }
     for (size_t i = 0; UNLIKELY(regions.candidates) && i < count; i++)
-        tracer->seen_batches |= UINT64_C(1) << value_batch(slots[i]);
+        tracer->seen_batches |= UINT64_C(1) << value_batch(LOAD_RELAXED(slots[i]));
 }
 
 static void enlist(struct marker *marker)

@@ -62,12 +62,18 @@ static char *take_room(struct tracer *tracer, size_t bytes, bool *stays_young)
         return NULL;
     copy = bumper_take_slowly(&tracer->tenured, &tenured_source, bytes, MIXED_SPAN_BYTES);
     if (copy) {
-        span_of(copy)->has_marks = true;
+        STORE_RELAXED(span_of(copy)->has_marks, true);
     } else {
         tracer->least_failed_bytes = bytes;
         trace.ran_out_of_room = true;
     }
     return copy;
+}
+
+/* Another thread may forward the object meanwhile. The claim then fails, and the copy is given back. */
+static void copy_unclaimed(char *copy, const char *object, uint64_t header)
+{
+    memcpy(copy, object, header_footprint(header));
 }
 
 /* Stores the object's address from here on. False if it had been reached. */
@@ -82,7 +88,7 @@ static bool evacuate(struct tracer *tracer, char *object, char **survivor)
     bool stays_young = !(header & HEADER_OLD) && header_age(header) < tracer->tenure_age;
     char *copy = trace.moves && !(header & HEADER_STAYS) ? take_room(tracer, bytes, &stays_young) : NULL;
     if (copy) {
-        memcpy(copy, object, header_footprint(header));
+        copy_unclaimed(copy, object, header);
         if (bytes > header_footprint(header))
             *(uint64_t *)(copy + own_bytes) = address_hash(object);
         *survivor = copy;
@@ -137,13 +143,13 @@ void tracer_reach_in_place(struct tracer *tracer, char *object)
 
 bool tracer_follow_root(struct tracer *tracer, uintptr_t *slot)
 {
-    uintptr_t value = *slot;
+    uintptr_t value = LOAD_RELAXED(*slot);
     char *object = value_object(value);
     if (!object)
         return false;
     char *survivor = tracer_reach(tracer, object);
     if (survivor != object)
-        *slot = value + (uintptr_t)(survivor - object);
+        STORE_RELAXED(*slot, value + (uintptr_t)(survivor - object));
     return !trace.is_global && generation_of(survivor) != BLOCK_TENURED;
 }
 
@@ -152,7 +158,7 @@ void tracer_follow_field(struct tracer *tracer, uintptr_t *field)
     bool is_young = tracer_follow_root(tracer, field);
     if (is_young && generation_of(field) == BLOCK_TENURED)
         card_dirty(field);
-    unsigned batch = UNLIKELY(regions.candidates) ? value_batch(*field) : 0;
+    unsigned batch = UNLIKELY(regions.candidates) ? value_batch(LOAD_RELAXED(*field)) : 0;
     if (batch && generation_of(field) == BLOCK_TENURED)
         incoming_add(batch, field);
 }
