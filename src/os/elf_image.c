@@ -16,6 +16,8 @@
 #define MAPPING_LINKS "/proc/self/map_files/"
 #define HEXADECIMAL_DIGITS "0123456789abcdef"
 #define DELETED_SUFFIX " (deleted)"
+/* Room for the entries of 65,536 needed libraries. Each page costs a system call. */
+#define LONGEST_DYNAMIC_BYTES MIB
 
 bool elf_read(int file, uint64_t position, void *to, size_t bytes)
 {
@@ -65,10 +67,12 @@ const Elf64_Phdr *elf_image_segment(const struct elf_image *image, uint32_t type
 uint64_t elf_image_number(const struct elf_image *image, int64_t tag)
 {
     const Elf64_Phdr *dynamic = elf_image_segment(image, PT_DYNAMIC);
-    if (!dynamic)
+    uintptr_t address = dynamic ? image->bias + dynamic->p_vaddr : 0;
+    if (!address || address >> CPU_ADDRESS_BITS || address % _Alignof(Elf64_Dyn))
         return 0;
-    const char *start = (const char *)(image->bias + dynamic->p_vaddr);
-    const Elf64_Dyn *end = (const Elf64_Dyn *)os_readable_end(start, start + dynamic->p_memsz);
+    const char *start = (const char *)address;
+    const Elf64_Dyn *end =
+        (const Elf64_Dyn *)os_readable_end(start, start + min_size(dynamic->p_memsz, LONGEST_DYNAMIC_BYTES));
     for (const Elf64_Dyn *entry = (const Elf64_Dyn *)start; entry + 1 <= end && entry->d_tag; entry++)
         if (entry->d_tag == tag)
             return entry->d_un.d_val;

@@ -10,7 +10,8 @@ bool elf_module_find(uintptr_t address, struct elf_module *module)
     struct dl_find_object found;
     if (_dl_find_object((void *)address, &found) != 0 || !found.dlfo_link_map)
         return false;
-    *module = (struct elf_module){found.dlfo_link_map, (uintptr_t)found.dlfo_map_start, found.dlfo_eh_frame};
+    *module = (struct elf_module){found.dlfo_link_map, (uintptr_t)found.dlfo_map_start,
+                                  (uintptr_t)found.dlfo_map_end, found.dlfo_eh_frame};
     return true;
 #else
     (void)address;

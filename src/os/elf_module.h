@@ -8,7 +8,7 @@ struct link_map;
 
 struct elf_module {
     const struct link_map *map;
-    uintptr_t start;            /* of the module; for the program, perhaps only of one segment */
+    uintptr_t start, end;       /* of the module; for the program, perhaps only of one segment */
     const uint8_t *frame_index; /* .eh_frame_hdr, or NULL */
 };
 

@@ -58,7 +58,7 @@ NOINLINE struct frame_rule frame_cache_miss(struct frame_cache *cache, uintptr_t
     if (!elf_module_find(address, &module))
         return rule;
     struct frame_entry entry;
-    if (!frame_entry_find(module.frame_index, address, &entry)) {
+    if (!frame_entry_find(&module, address, &entry)) {
         rule.is_ours = is_ours(&module, address);
         return rule;
     }

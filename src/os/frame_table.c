@@ -1,6 +1,7 @@
 #include "os/frame_table.h"
 
-#include "os/elf_module.h"
+#include "os/cpu.h"
+#include "os/mappings.h"
 
 #include <string.h>
 
@@ -21,50 +22,59 @@ enum {
     RETURN_ADDRESS_COLUMN = 16,
 };
 
-bool frame_entry_find(const uint8_t *index_bytes, uintptr_t address, struct frame_entry *entry)
+/* The loader checks nothing in the tables. The kernel is asked only about what lies outside the module. */
+static bool can_read(const struct elf_module *module, uintptr_t start, size_t bytes)
 {
-    const struct frame_index *index = (const struct frame_index *)index_bytes;
-    if (!index || index->version_and_encodings != INDEX_VERSION_AND_ENCODINGS || !index->count)
-        return false;
-    intptr_t offset = (intptr_t)(address - (uintptr_t)index);
-    size_t row = 0;
-    for (size_t count = index->count; count > 1; count -= count / 2)
-        if (index->rows[row + count / 2].code_offset <= offset)
-            row += count / 2;
-    entry->record = index_bytes + index->rows[row].record_offset;
-    entry->code_start = (uintptr_t)index + index->rows[row].code_offset;
-    return entry->code_start <= address;
+    if (start >= module->start && bytes <= excess(module->end, start))
+        return true;
+    const char *end = (const char *)(start + bytes);
+    return !(start >> CPU_ADDRESS_BITS) && os_readable_end((const char *)start, end) == end;
 }
 
-static uint32_t load_32(const uint8_t *place)
+static uint32_t load_32(uintptr_t place)
 {
     uint32_t value;
-    memcpy(&value, place, sizeof value);
+    memcpy(&value, (const void *)place, sizeof value);
     return value;
 }
 
-/* What follows a record's length and its link to the common record. Empty for the 64-bit form, which only
+/* What follows a record's length and its link to the common record. False for the 64-bit form, which only
  * a record of 4 GB needs. */
-static struct frame_bytes body_of(const uint8_t *record)
+static bool find_body(const struct elf_module *module, uintptr_t record, struct frame_bytes *body)
 {
-    uint32_t length = load_32(record);
-    if (length < 4 || length == UINT32_MAX)
-        return (struct frame_bytes){record, record, true};
-    return (struct frame_bytes){record + 8, record + 4 + length, false};
+    uint32_t length = can_read(module, record, 4) ? load_32(record) : 0;
+    *body =
+        (struct frame_bytes){(const uint8_t *)(record + 8), (const uint8_t *)(record + 4 + length), false};
+    return length >= 4 && length != UINT32_MAX && can_read(module, record + 4, length);
 }
 
-static struct frame_bytes common_body_of(const uint8_t *record)
+bool frame_entry_find(const struct elf_module *module, uintptr_t address, struct frame_entry *entry)
 {
-    struct frame_bytes body = body_of(record);
-    return body.has_failed ? body : body_of(record + 4 - load_32(record + 4));
+    uintptr_t start = (uintptr_t)module->frame_index;
+    const struct frame_index *index = (const struct frame_index *)start;
+    if (!index || start % _Alignof(struct frame_index) || !can_read(module, start, sizeof *index) ||
+        index->version_and_encodings != INDEX_VERSION_AND_ENCODINGS || !index->count)
+        return false;
+    intptr_t offset = (intptr_t)(address - start);
+    size_t row = 0;
+    for (size_t count = index->count; count > 1; count -= count / 2) {
+        if (!can_read(module, (uintptr_t)&index->rows[row + count / 2], sizeof *index->rows))
+            return false;
+        if (index->rows[row + count / 2].code_offset <= offset)
+            row += count / 2;
+    }
+    if (!can_read(module, (uintptr_t)&index->rows[row], sizeof *index->rows))
+        return false;
+    uintptr_t record = start + index->rows[row].record_offset;
+    entry->code_start = start + index->rows[row].code_offset;
+    return entry->code_start <= address && find_body(module, record, &entry->body) &&
+           find_body(module, record + 4 - load_32(record + 4), &entry->common_body);
 }
 
 static uint64_t mix_body(uint64_t hash, struct frame_bytes body)
 {
-    if (body.has_failed)
-        return hash;
     uint64_t word;
-    for (; body.next + sizeof word < body.end; body.next += sizeof word) {
+    for (; (size_t)(body.end - body.next) > sizeof word; body.next += sizeof word) {
         memcpy(&word, body.next, sizeof word);
         hash = elf_mix(hash, word);
     }
@@ -75,8 +85,8 @@ static uint64_t mix_body(uint64_t hash, struct frame_bytes body)
 
 uint64_t frame_entry_fingerprint(const struct frame_entry *entry)
 {
-    uint64_t hash = mix_body(elf_mix(0, entry->code_start), body_of(entry->record));
-    return mix_body(hash, common_body_of(entry->record));
+    uint64_t hash = mix_body(elf_mix(0, entry->code_start), entry->body);
+    return mix_body(hash, entry->common_body);
 }
 
 static bool read_augmentation(const uint8_t *letters, struct frame_bytes data, uint8_t *encoding,
@@ -100,7 +110,7 @@ static bool read_augmentation(const uint8_t *letters, struct frame_bytes data, u
 bool frame_entry_describe(const struct frame_entry *entry, struct frame_description *description)
 {
     *description = (struct frame_description){.code_start = entry->code_start};
-    struct frame_bytes common = common_body_of(entry->record);
+    struct frame_bytes common = entry->common_body;
     uint8_t version = frame_read_byte(&common);
     const uint8_t *letters = common.next;
     while (frame_read_byte(&common))
@@ -115,7 +125,7 @@ bool frame_entry_describe(const struct frame_entry *entry, struct frame_descript
                                                                &encoding, &description->is_signal)))
         return false;
 
-    struct frame_bytes own = body_of(entry->record);
+    struct frame_bytes own = entry->body;
     frame_read_encoded(&own, encoding); /* the start, which the index gave */
     description->code_bytes = frame_read_encoded(&own, encoding);
     if (is_augmented)

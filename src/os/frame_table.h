@@ -1,11 +1,12 @@
 /* The entries of a module's .eh_frame, found through its .eh_frame_hdr. */
 #pragma once
 
+#include "os/elf_module.h"
 #include "os/frame_bytes.h"
 
-/* What DWARF calls an FDE. */
+/* What DWARF calls an FDE. Both records can be read to their ends. */
 struct frame_entry {
-    const uint8_t *record;
+    struct frame_bytes body, common_body;
     uintptr_t code_start;
 };
 
@@ -20,8 +21,9 @@ struct frame_description {
     struct frame_bytes program;
 };
 
-/* The last entry that starts at or before `address`. It may also end before it. */
-bool frame_entry_find(const uint8_t *index, uintptr_t address, struct frame_entry *entry);
+/* The last entry that starts at or before `address`. It may also end before it. False too if it is damaged.
+ */
+bool frame_entry_find(const struct elf_module *module, uintptr_t address, struct frame_entry *entry);
 
 /* Covers all that the entry's rules depend on. */
 uint64_t frame_entry_fingerprint(const struct frame_entry *entry);

@@ -13,6 +13,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -303,6 +304,29 @@ static void capture(void)
     KEEP_FRAME();
 }
 
+static void a_damaged_unwind_table_ends_the_stack(void **state)
+{
+    (void)state;
+    struct plugin plugin = load_plugin("old");
+    struct dl_find_object found;
+    assert_int_equal(_dl_find_object((void *)plugin.call, &found), 0);
+    int32_t *index = found.dlfo_eh_frame, *count = index + 2, *last_row = index + 1 + 2 * *count;
+    int32_t *record = index + last_row[1] / 4, *common_record = record + 1 - record[1] / 4;
+    assert_int_equal(
+        mprotect((void *)round_down((uintptr_t)index, 4 * KIB), 1, PROT_READ | PROT_WRITE | PROT_EXEC), 0);
+    int32_t *places[] = {count, last_row + 1, record, record + 1, common_record};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        int32_t sound = *places[i];
+        *places[i] = INT32_MAX - 3;
+        plugin.call(capture);
+        assert_int_equal(seen.stack.count, 2);
+        *places[i] = sound;
+    }
+    plugin.call(capture);
+    assert_at_least(seen.stack.count, 4);
+    dlclose(plugin.handle);
+}
+
 static void *capture_without_system_calls(void *unused)
 {
     struct sock_filter only_exit[] = {
@@ -351,6 +375,7 @@ int main(void)
         cmocka_unit_test(every_instruction_can_be_interrupted),
         cmocka_unit_test(a_fiber_of_makecontext_ends_at_its_root),
         cmocka_unit_test(a_library_does_not_get_the_rules_of_the_one_it_replaced),
+        cmocka_unit_test(a_damaged_unwind_table_ends_the_stack),
         cmocka_unit_test(a_threads_own_stack_needs_no_system_call_even_after_fork),
     };
     return cmocka_run_group_tests(tests, enter_plugin_folder, remove_plugin_folder);
