@@ -8,6 +8,8 @@ enum {
     UNIT_OF_CODE = 1,
     /* Compilers number them from one, and need some hundreds. */
     MOST_ABBREVIATIONS = 65536,
+    /* An entry has a dozen. Some take no room in it, so its size does not bound the work. */
+    MOST_ATTRIBUTES = 128,
 };
 
 /* Without a tag, there is none of this number. */
@@ -36,11 +38,12 @@ static enum dwarf_field field_for(uint64_t attribute)
 static bool read_attributes(struct dwarf_walk *walk, uint32_t *count)
 {
     struct dwarf_reader *reader = &walk->side_reader;
-    for (;;) {
+    for (size_t own_count = 0;; own_count++) {
         uint64_t name = dwarf_read_unsigned(reader), form = dwarf_read_unsigned(reader);
         if (!form || reader->has_failed)
             return !reader->has_failed;
-        if (!buffer_reserve(&walk->attributes, (*count + (size_t)1) * sizeof(struct attribute)))
+        if (own_count == MOST_ATTRIBUTES ||
+            !buffer_reserve(&walk->attributes, (*count + (size_t)1) * sizeof(struct attribute)))
             return false;
         ((struct attribute *)walk->attributes.data)[(*count)++] = (struct attribute){
             field_for(name), (uint32_t)form, form == FORM_IMPLICIT ? dwarf_read_signed(reader) : 0};
@@ -192,8 +195,12 @@ bool dwarf_walk_begin(struct dwarf_walk *walk, int file, const struct dwarf_sect
         return false;
     uint8_t address_bytes = walk->version == 5 ? dwarf_read_byte(reader) : 0;
     uint64_t abbreviations_offset = dwarf_read_fixed(reader, walk->offset_bytes);
-    if ((address_bytes ?: dwarf_read_byte(reader)) != sizeof(uint64_t) ||
-        !read_abbreviations(walk, abbreviations_offset) || !dwarf_walk_next(walk))
+    if ((address_bytes ?: dwarf_read_byte(reader)) != sizeof(uint64_t))
+        return false;
+    bool has_abbreviations = read_abbreviations(walk, abbreviations_offset);
+    walk->side_bytes +=
+        excess(walk->side_reader.position - sections->abbreviations.position, abbreviations_offset);
+    if (!has_abbreviations || !dwarf_walk_next(walk))
         return false;
     walk->root = walk->entry;
     struct elf_section ranges = walk->version == 5 ? sections->range_lists : sections->ranges;

@@ -51,6 +51,7 @@ struct dwarf_walk {
     struct dwarf_entry root, entry;
     struct buffer abbreviations, attributes;
     size_t abbreviation_count;
+    uint64_t side_bytes; /* of abbreviations and range lists, read since the caller last cleared this */
     struct dwarf_reader reader, side_reader;
 };
 

@@ -101,9 +101,10 @@ void dwarf_visit_ranges(struct dwarf_walk *walk, dwarf_range_visitor *visit, voi
 {
     const struct dwarf_entry *entry = &walk->entry;
     if (entry->meanings[DWARF_RANGES]) {
-        walk->side_reader.position = list_position(walk);
+        uint64_t position = walk->side_reader.position = list_position(walk);
         uint64_t base = address_in(walk, &walk->root, DWARF_LOW_ADDRESS);
         (walk->version < 5 ? visit_pairs : visit_list)(walk, base, visit, context);
+        walk->side_bytes += walk->side_reader.position - position;
     } else if (entry->meanings[DWARF_HIGH_ADDRESS]) {
         uint64_t start = address_in(walk, entry, DWARF_LOW_ADDRESS);
         bool is_length = entry->meanings[DWARF_HIGH_ADDRESS] == DWARF_NUMBER;

@@ -17,6 +17,14 @@ static bool has_name(int file, const Elf64_Shdr *names, const Elf64_Shdr *sectio
            memcmp(found, name, bytes) == 0;
 }
 
+/* Readers bound their work by a section's size, so that must be more than a claim. */
+static bool lies_in_file(int file, const Elf64_Shdr *section)
+{
+    char last;
+    uint64_t end = section->sh_offset + section->sh_size;
+    return end > section->sh_offset && elf_read(file, end - 1, &last, sizeof last);
+}
+
 struct elf_section elf_section_named(int file, const char *name)
 {
     Elf64_Ehdr header;
@@ -26,7 +34,7 @@ struct elf_section elf_section_named(int file, const char *name)
         return (struct elf_section){0};
     for (size_t number = 1; elf_read_section(file, &header, number, &section); number++)
         if (section.sh_type != SHT_NOBITS && !(section.sh_flags & SHF_COMPRESSED) &&
-            has_name(file, &names, &section, name))
+            has_name(file, &names, &section, name) && lies_in_file(file, &section))
             return (struct elf_section){section.sh_offset, section.sh_size};
     return (struct elf_section){0};
 }

@@ -7,5 +7,5 @@ struct elf_section {
     uint64_t position, bytes;
 };
 
-/* All zero if it is missing, compressed, or has no contents in this file. */
+/* All zero if it is missing, compressed, cut off, or has no contents in this file. */
 struct elf_section elf_section_named(int file, const char *name);

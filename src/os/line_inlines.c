@@ -2,6 +2,15 @@
 
 #include "os/dwarf_ranges.h"
 
+/* Any number of units can name one table of abbreviations, and any number of entries one list of ranges. So
+ * time and memory would grow as the square of the file's size, were it not for these. */
+enum {
+    /* Tools that pack debug information let many small units share a table. */
+    ABBREVIATION_BYTES_PER_BYTE = 64,
+    /* Compilers give each call a list of its own. */
+    RANGE_BYTES_PER_BYTE = 4,
+};
+
 struct unit {
     uint64_t lines_offset, position;
     bool is_read;
@@ -26,7 +35,13 @@ void line_inlines_build(struct line_inlines *inlines, int file, struct dwarf_wal
         elf_section_named(file, ".debug_addr"), elf_section_named(file, ".debug_ranges"),
         elf_section_named(file, ".debug_rnglists")};
     struct elf_section entries = inlines->sections.entries;
-    for (uint64_t at = entries.position; at < entries.position + entries.bytes; at = walk->unit_end)
+    uint64_t most_bytes =
+        ABBREVIATION_BYTES_PER_BYTE * (entries.bytes + inlines->sections.abbreviations.bytes);
+    inlines->range_bytes_left =
+        RANGE_BYTES_PER_BYTE * (inlines->sections.ranges.bytes + inlines->sections.range_lists.bytes);
+    walk->side_bytes = 0;
+    for (uint64_t at = entries.position;
+         at < entries.position + entries.bytes && walk->side_bytes <= most_bytes; at = walk->unit_end)
         if (dwarf_walk_begin(walk, file, &inlines->sections, at) && walk->root.tag == DWARF_COMPILE_UNIT &&
             walk->root.meanings[DWARF_LINES_OFFSET] &&
             buffer_reserve(&inlines->units, (inlines->unit_count + 1) * sizeof(struct unit)))
@@ -58,7 +73,8 @@ static void gather_calls(struct line_inlines *inlines, struct dwarf_walk *walk)
     struct gathering gathering = {inlines, entry};
     /* How deep the walk is inside an entry whose children do not count. */
     size_t ignored_depth = 0;
-    while (dwarf_walk_next(walk)) {
+    walk->side_bytes = 0;
+    while (walk->side_bytes <= inlines->range_bytes_left && dwarf_walk_next(walk)) {
         if (ignored_depth) {
             ignored_depth += entry->has_children;
             ignored_depth -= entry->tag == DWARF_END_OF_CHILDREN;
@@ -69,6 +85,7 @@ static void gather_calls(struct line_inlines *inlines, struct dwarf_walk *walk)
             ignored_depth = entry->has_children;
         }
     }
+    inlines->range_bytes_left = excess(inlines->range_bytes_left, walk->side_bytes);
 }
 
 static void read_unit(struct line_inlines *inlines, struct unit *unit, int file, struct dwarf_walk *walk)

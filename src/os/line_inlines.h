@@ -11,6 +11,7 @@ struct line_inlines {
     struct dwarf_sections sections;
     struct buffer units, calls;
     size_t unit_count, call_count;
+    uint64_t range_bytes_left;
 };
 
 void line_inlines_build(struct line_inlines *inlines, int file, struct dwarf_walk *walk);

@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -155,6 +156,28 @@ class Lines(unittest.TestCase):
                     damaged[position] = choices.choice([0, 0xFF, choices.randrange(256)])
                 library.write_bytes(damaged)
                 self.assertEqual([place[0] for place in describe(library, offsets)], functions)
+
+    def test_parts_that_many_entries_share_are_not_read_for_each(self) -> None:
+        """Without bounds each case would take 10^10 steps or more, and the first as many pieces of memory."""
+        def unit(entries: bytes) -> bytes:
+            return struct.pack("<IHIB", 12 + len(entries), 4, 0, 8) + b"\1" + bytes(4) + entries
+
+        many = 200_000
+        root = b"\1\x11\1\x10\x17\0\0"
+        call_with_ranges = b"\2\x1d\0\x59\x0b\x55\x17\0\0"
+        cases = {"ranges": (root + call_with_ranges, unit((b"\2\7" + bytes(4)) * many)),
+                 "attributes": (root + b"\2\x34\0" + b"\x3f\x19" * many + b"\0\0", unit(b"\2" * many)),
+                 "abbreviations": (root + call_with_ranges * many, unit(b"") * many)}
+        library = self.build("-gdwarf-4", "-ffunction-sections")
+        offsets = list(line_table(library))[::50]
+        expected = describe(library, offsets)
+        for name, (abbreviations, entries) in cases.items():
+            with self.subTest(name):
+                for section, data in (("abbrev", abbreviations + b"\0"), ("info", entries),
+                                      ("ranges", struct.pack("<QQ", 1, 2) * many + bytes(16))):
+                    (self.folder / section).write_bytes(data)
+                    run("objcopy", f"--update-section=.debug_{section}={self.folder / section}", library)
+                self.assertEqual(describe(library, offsets), expected)
 
 
 if __name__ == "__main__":
