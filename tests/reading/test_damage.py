@@ -145,6 +145,25 @@ class Damaged(ReadingCase):
                 (Builder({"A": "field:Missing"}).metadata(), "undeclared type 999")):
             self.assert_refused(Builder().chunk([], metadata=metadata), cause)
 
+    def test_the_metadata_may_have_so_many_types_and_fields_and_no_more(self) -> None:
+        def metadata(types: int, fields: int) -> bytes:
+            first: Element = ("class", {"name": "A", "id": "0"},
+                              [("field", {"name": "a", "class": "0"}, [])] * fields)
+            others = [("class", {"name": "A", "id": str(index)}, []) for index in range(1, types)]
+            root: Element = ("root", {}, [("metadata", {}, [first, *others])])
+            return Builder().chunk([], metadata=metadata_record(root))
+
+        self.assertEqual(self.rows(metadata(2**15, 2**17)), [])
+        self.assert_refused(metadata(2**15 + 1, 0), "32769 types")
+        self.assert_refused(metadata(1, 2**17 + 1), "131073 fields")
+
+    def test_many_events_cannot_share_a_huge_constant(self) -> None:
+        summary = "startTime:long gcId:int when:String heapSpace:*Bulky"
+        builder = Builder(TYPES | {"Bulky": "filler:String committedSize:long", "jdk.GCHeapSummary": summary})
+        events = [builder.event("jdk.GCHeapSummary", 0, 1, "", ("x" * 10**5, 1))]
+        self.assertEqual(self.rows(builder.chunk(events * 100)), [])
+        self.assert_refused(builder.chunk(events * 10**4), "more than 1024 times the file's size")
+
     def test_types_cannot_recurse_or_multiply_without_end(self) -> None:
         fan = {f"T{level}": " ".join(f"f{index}:T{level + 1}" for index in range(50)) for level in range(20)}
         for types, cause in (({"T0": "again:T0"}, "nested"), (fan | {"T20": ""}, "no fields")):

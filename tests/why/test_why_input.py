@@ -77,6 +77,16 @@ class Input(WhyCase):
         self.refuses(whole + whole, "not valid JSON near byte")
         self.refuses(json.dumps({"snapshot": {"meta": {"node_fields": 100 * ["x"]}}}).encode(), "too many")
 
+    def test_each_limit_lies_where_the_manual_says(self) -> None:
+        start = self.file(GRAPH).read_bytes()[:-1] + b',"extra":'
+        self.why(start + b"[" * 4095 + b"]" * 4095 + b"}")
+        self.refuses(start + b"[" * 4096 + b"]" * 4096 + b"}", "nests too deeply")
+        self.why(start + b'"' + b"x" * 3 * 2**20 + b'"}')
+        self.refuses(start + b'"' + b"x" * 5 * 2**20 + b'"}', "a value does not end")
+        self.why(GRAPH.document(NODE_FIELDS + ["x" * 47] * 59))
+        self.refuses(GRAPH.document(NODE_FIELDS + ["x"] * 60), "too many or too long")
+        self.refuses(GRAPH.document(NODE_FIELDS + ["x" * 48]), "too many or too long")
+
     def test_random_damage_gives_an_answer_or_one_line_of_error(self) -> None:
         chance, statuses = random.Random(1), set()
         for _ in range(300):

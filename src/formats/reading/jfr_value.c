@@ -6,6 +6,10 @@
 enum {
     /* HotSpot needs two: a constant that wraps a pooled string. A longer chain is taken for a cycle. */
     MOST_INDIRECTIONS = 16,
+    /* Every event can refer to the same huge constant, which would take time as the square of the file's
+     * size. A real file of nothing but samples needs less, even if each had the deepest stack and none was
+     * known. */
+    MOST_SKIPPED_BYTES_PER_BYTE = 1024,
 };
 
 static const struct jfr_value null_value;
@@ -14,6 +18,14 @@ static const struct jfr_value null_value;
 static struct cursor cursor_at(struct jfr_value value)
 {
     return (struct cursor){&value.reader->source, value.offset, value.reader->chunk.records_end};
+}
+
+static void count_skipped(struct jfr_reader *reader, uint64_t start, uint64_t end)
+{
+    reader->skipped_bytes += end - start;
+    if (reader->skipped_bytes / MOST_SKIPPED_BYTES_PER_BYTE > reader->source.size)
+        source_damaged(&reader->source, start, "its events refer to more than %d times the file's size",
+                       MOST_SKIPPED_BYTES_PER_BYTE);
 }
 
 static void follow_key(struct jfr_value *value, struct cursor key)
@@ -67,12 +79,14 @@ struct jfr_value jfr_field(struct jfr_value structure, const char *name)
     for (size_t index = 0; index < structure.type->field_count; index++) {
         const struct declared_field *field = &structure.type->fields[index];
         if (field->name[0] == name[0] && strcmp(field->name, name) == 0) {
+            count_skipped(structure.reader, structure.offset, cursor.offset);
             structure.offset = cursor.offset;
             return field->is_array ? array_at(structure, field)
                                    : resolved(structure.reader, field, cursor.offset);
         }
         metadata_skip_field(field, &cursor);
     }
+    count_skipped(structure.reader, structure.offset, cursor.offset);
     return null_value;
 }
 
@@ -83,6 +97,7 @@ bool jfr_next_item(struct jfr_value *array, struct jfr_value *item)
     *item = resolved(array->reader, array->field, array->offset);
     struct cursor cursor = cursor_at(*array);
     metadata_skip_item(array->field, &cursor);
+    count_skipped(array->reader, array->offset, cursor.offset);
     array->offset = cursor.offset;
     array->item_count--;
     return true;

@@ -13,6 +13,7 @@ struct jfr_reader {
     size_t choice_count;
     struct chunk chunk;
     uint64_t next_record;
+    uint64_t skipped_bytes; /* on the way to the values that were asked for */
     bool has_read_a_chunk;
     bool was_overtaken; /* by the file's writer, so the source's error is no fault of the file */
     int64_t origin_epoch_ns;
