@@ -6,6 +6,7 @@ JOBS = $(shell nproc)
 CMAKE_FLAGS =
 CTEST_FLAGS =
 CLIENTS_FLAGS =
+FUZZ_FLAGS =
 JVM_STRESS_FLAGS =
 JVM_BENCH_FLAGS =
 
@@ -15,7 +16,7 @@ first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_
 configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all jdk product demo check clients bench jvm-stress jvm-bench lint install package clean
+.PHONY: all jdk product demo check clients fuzz bench jvm-stress jvm-bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
@@ -53,6 +54,12 @@ bench: jdk
 	@$(configure)
 	@$(compile) --target programs
 	@bench/run "$(BUILD)"
+
+fuzz:
+	@scripts/require build check fuzz
+	@$(configure) -DLUCIDGC_TESTS=ON
+	@$(compile) --target lucidgc_jvm jvm_test_programs fuzz_subject
+	@BUILD_DIRECTORY="$(BUILD)" tests/fuzz/run --jobs $(JOBS) $(FUZZ_FLAGS)
 
 jvm-stress:
 	@scripts/require build check

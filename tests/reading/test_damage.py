@@ -149,7 +149,7 @@ class Damaged(ReadingCase):
         def metadata(types: int, fields: int) -> bytes:
             first: Element = ("class", {"name": "A", "id": "0"},
                               [("field", {"name": "a", "class": "0"}, [])] * fields)
-            others = [("class", {"name": "A", "id": str(index)}, []) for index in range(1, types)]
+            others = [("class", {"name": "A", "id": str(key)}, list[Element]()) for key in range(1, types)]
             root: Element = ("root", {}, [("metadata", {}, [first, *others])])
             return Builder().chunk([], metadata=metadata_record(root))
 
