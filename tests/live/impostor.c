@@ -29,7 +29,7 @@ static void fill_with_extremes(struct live_figures *figures)
 {
     figures->allocated_bytes = UINT64_MAX;
     figures->pool_count = 1;
-    figures->pools[0] = (struct live_pool){.name = "a pool", .now = {1023 * 1024, 1024 * 1024 - 1}};
+    figures->pools[0] = (struct live_pool){.name = "a pool", .now = {1023 * 1024, 1024 * 1024 - 1, 0}};
     figures->collector_count = 1;
     figures->collectors[0] =
         (struct live_collector){.name = "global", .total_pause_ns = UINT64_C(12345678901234567891)};

@@ -48,6 +48,10 @@ add_stacks_test(symbols_fixed symbols.c stacks_archive -g -fno-pie -no-pie)
 
 # GCC leaves the index of the unwind tables out of a static program unless it is asked.
 foreach(has_index 0 1)
+    # A sanitizer's runtime needs the loader.
+    if(LUCIDGC_SANITIZE)
+        break()
+    endif()
     set(name stacks_static_${has_index})
     add_executable(${name} static.c)
     target_compile_definitions(${name} PRIVATE HAS_INDEX=${has_index})

@@ -70,7 +70,8 @@ TEST_UNDER(OVERLAPPING, concurrent_cycles_keep_the_samples_of_what_is_born_in_th
     assert_at_least(markings, 1);
     assert_estimates(sum_of("leak").live_bytes, TOTAL_BYTES / 2);
     drop_from(0);
-    for (markings = 0; markings < 3;)
+    markings = 0;
+    while (markings < 3)
         new_blob(4 * KIB);
     assert_int_equal(sum_of("leak").live_bytes, 0);
 }
