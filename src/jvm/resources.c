@@ -138,11 +138,16 @@ static uint64_t tick(JNIEnv *jni)
     return resources.last.time_ns + agent.options.resource_interval_ns;
 }
 
+void resources_record_now(void)
+{
+    if (resources.is_on)
+        record();
+}
+
 static void finish(JNIEnv *jni)
 {
     (void)jni;
-    if (resources.is_on)
-        record();
+    resources_record_now();
 }
 
 const struct duty resources_duty = {add_callbacks, review, tick, finish};

@@ -4,3 +4,6 @@
 #include "jvm/agent.h"
 
 INTERNAL const struct duty resources_duty;
+
+/* Ends the present entry early. Within a round, without the agent's lock. */
+void resources_record_now(void);

@@ -30,6 +30,7 @@ class Content(JvmCase):
         self.assertEqual(archive.recording().censuses[-1].of("shop/Order").objects, 1234)
         self.assertRegex(archive.text("census"), r" 1234 +0   shop.Order \(app\)\n")
         self.assertRegex(archive.text("threads"), r'"main" (?s:.*)at Driver.serve(?s:.*)')
+        self.assertGreater(archive.recording().of("lucidgc.Resources")[-1]["threads"], 5)
         self.assertIn("- locked <", archive.text("threads"))
         for flag in (*flags, f"-XX:MaxHeapSize={64 * MIB}"):
             self.assertIn(f"{flag}  # command line\n", archive.text("flags"))

@@ -63,6 +63,14 @@ class Types(AgentReadingCase):
             self.assertEqual([(row["loader"], row[key]) for row in rows], expected)
             self.assertIn(" p.Plugin (one @1)\n", self.text(command, "--loaders") + "\n")
 
+    def test_the_time_in_a_full_heap_does_not_hide_what_filled_it(self) -> None:
+        for top_mb, grows in ((56, True), (40, False)):
+            self.agent = Agent()
+            for size_mb in (*range(top_mb - 35, top_mb, 5), *[top_mb] * 20):
+                self.agent.census({"p/Cache": 4 * MB, "p/Leak": size_mb * MB})
+            rows = self.json("top", "--by", "growth")["types"]
+            self.assertEqual([row["name"] for row in rows if row["growth_bytes"]], ["p.Leak"] * grows)
+
     def test_a_pattern_filters_rows_and_references_and_takes_brackets_as_they_are(self) -> None:
         self.two_censuses_of_plugins()
         self.agent.references(("p/Plugin", "[[B", 5), ("p/Plugin", "p/Plugin", 9))

@@ -12,6 +12,9 @@ enum {
     FEWEST_CENSUSES = 5,
     /* The run divided by this is the time in which a program tidies up and exits. */
     ENDING_DIVISOR = 16,
+    /* Parallel runs out of memory with a survivor space still empty. */
+    FULL_HEAP_PERCENT = 85,
+    PLATEAU_PERCENT = 99,
 };
 
 struct curve {
@@ -34,6 +37,20 @@ static size_t last_before_fall(struct curve curve, size_t last)
         if (bytes_in(curve, index - 1) > bytes_in(curve, highest))
             highest = index - 1;
     return highest;
+}
+
+/* A JVM can collect for long before it gives up, and nothing grows in a heap that is full. */
+static size_t first_of_full_heap(const struct census *censuses, size_t last)
+{
+    const struct circumstances *end = &censuses[last].circumstances;
+    if (end->heap_maximum_bytes <= 0 ||
+        end->heap_used_bytes < end->heap_maximum_bytes / 100 * FULL_HEAP_PERCENT)
+        return last;
+    size_t first = last;
+    while (first &&
+           censuses[first - 1].circumstances.heap_used_bytes >= end->heap_used_bytes / 100 * PLATEAU_PERCENT)
+        first--;
+    return first ?: last;
 }
 
 /* At a census, since a jump within a long gap would look like a steady rise. */
@@ -90,7 +107,7 @@ struct trend trend_of(const struct history *history, size_t type_index)
     if (history->count < 2)
         return (struct trend){0};
     struct curve curve = {history->censuses, type_index};
-    size_t last = last_before_fall(curve, history->count - 1);
+    size_t last = last_before_fall(curve, first_of_full_heap(curve.censuses, history->count - 1));
     int64_t span_ns = curve.censuses[last].time_ns - later_part_start_ns(curve.censuses, last);
     double bytes[MOMENTS];
     interpolate(curve, last, span_ns, bytes);

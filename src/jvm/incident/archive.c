@@ -10,6 +10,7 @@
 #include "jvm/incident/threads.h"
 #include "jvm/live.h"
 #include "jvm/recording.h"
+#include "jvm/resources.h"
 #include "jvm/sites/sites.h"
 #include "options/refusal.h"
 #include "options/size.h"
@@ -170,6 +171,7 @@ static const char *gather(JNIEnv *jni, struct archive *archive)
     if (incident_is_out_of_memory(archive->incident->kind) ||
         !threads_ask_for_dump(jni, &texts[TEXT_THREADS]))
         threads_describe_all(jni, &texts[TEXT_THREADS]);
+    resources_record_now();
     texts_describe_system(&texts[TEXT_SYSTEM]);
     texts_describe_incident(archive->incident, &texts[TEXT_INCIDENT]);
     flag_list_describe(&texts[TEXT_FLAGS]);

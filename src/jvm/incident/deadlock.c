@@ -26,21 +26,21 @@ static struct {
     struct thread_set suspected, reported;
 } deadlock;
 
-struct park_fields {
+static struct {
     jclass synchronizer;
     jfieldID blocker, owner;
-};
+} fields;
 
-static bool waits_for_an_owner(JNIEnv *jni, jthread thread, const struct park_fields *fields)
+static bool waits_for_an_owner(JNIEnv *jni, jthread thread)
 {
     static const jint parked = JVMTI_THREAD_STATE_PARKED | JVMTI_THREAD_STATE_WAITING_INDEFINITELY;
     jint state = 0;
     (*agent.jvmti)->GetThreadState(agent.jvmti, thread, &state);
-    if ((state & parked) != parked || !fields->blocker || !fields->owner)
+    if ((state & parked) != parked || !fields.blocker || !fields.owner)
         return state & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER;
-    jobject blocker = (*jni)->GetObjectField(jni, thread, fields->blocker);
-    jobject owner = blocker && (*jni)->IsInstanceOf(jni, blocker, fields->synchronizer)
-                        ? (*jni)->GetObjectField(jni, blocker, fields->owner)
+    jobject blocker = (*jni)->GetObjectField(jni, thread, fields.blocker);
+    jobject owner = blocker && (*jni)->IsInstanceOf(jni, blocker, fields.synchronizer)
+                        ? (*jni)->GetObjectField(jni, blocker, fields.owner)
                         : NULL;
     (*jni)->DeleteLocalRef(jni, blocker);
     (*jni)->DeleteLocalRef(jni, owner);
@@ -49,19 +49,13 @@ static bool waits_for_an_owner(JNIEnv *jni, jthread thread, const struct park_fi
 
 static bool are_two_stuck(JNIEnv *jni)
 {
-    static struct park_fields fields;
-    if (!fields.synchronizer)
-        fields =
-            (struct park_fields){(*jni)->NewGlobalRef(jni, java_class(jni, SYNCHRONIZER)),
-                                 java_field(jni, "java/lang/Thread", "parkBlocker", "Ljava/lang/Object;"),
-                                 java_field(jni, SYNCHRONIZER, "exclusiveOwnerThread", "Ljava/lang/Thread;")};
     jint count = 0, stuck = 0;
     jthread *threads = NULL;
     if ((*agent.jvmti)->GetAllThreads(agent.jvmti, &count, &threads) != JVMTI_ERROR_NONE)
         return false;
     java_expect_references(jni, count);
     for (jint index = 0; index < count; index++) {
-        stuck += stuck < 2 && waits_for_an_owner(jni, threads[index], &fields);
+        stuck += stuck < 2 && waits_for_an_owner(jni, threads[index]);
         (*jni)->DeleteLocalRef(jni, threads[index]);
     }
     java_free(threads);
@@ -143,4 +137,14 @@ static uint64_t tick(JNIEnv *jni)
     return due_ns();
 }
 
-const struct duty deadlock_duty = {.tick = tick};
+/* Finding a class takes room in the heap, and at the first look there may be none. */
+static void review(JNIEnv *jni)
+{
+    if (fields.synchronizer || !AGENT_WANTS(on_deadlock))
+        return;
+    fields.synchronizer = (*jni)->NewGlobalRef(jni, java_class(jni, SYNCHRONIZER));
+    fields.blocker = java_field(jni, "java/lang/Thread", "parkBlocker", "Ljava/lang/Object;");
+    fields.owner = java_field(jni, SYNCHRONIZER, "exclusiveOwnerThread", "Ljava/lang/Thread;");
+}
+
+const struct duty deadlock_duty = {.review = review, .tick = tick};
