@@ -29,8 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
         return 0;
     for (size_t index = 1; index < COUNT_OF(questions); index++)
         in_process_run(&questions[index], file.path);
-    /* Most of the report's time goes into the recording. */
-    if (harness_hash(data, bytes) % 8 && !harness_is_replaying)
+    /* The report takes longer than all those together. */
+    if (harness_hash(data, bytes) % 4 && !harness_is_replaying)
         return 0;
     REQUIRE(getenv("FUZZ_RECORDING"));
     harness_has_accepted = false;

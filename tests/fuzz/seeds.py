@@ -9,6 +9,7 @@ import struct
 import subprocess
 import sys
 import tarfile
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -21,7 +22,8 @@ from top_case import Recorder  # noqa: E402
 from why_case import random_graph  # noqa: E402
 
 SUBJECT = BUILD / "tests/fuzz/fuzz_subject"
-CLASSES = BUILD / "tests/jvm/classes"
+JAVA = ["java", "-Xmx16m", "-XX:TieredStopAtLevel=1", "-cp", str(BUILD / "tests/jvm/classes")]
+DRIVEN = ["Driver", "shop.Failures"]
 RECORDER = "max-heap=8m census census-references sites sample-interval=256k alert-growth=3 alert-share=5"
 
 OPTIONS = [
@@ -35,8 +37,8 @@ OPTIONS = [
 ]
 
 
-def run(*command: str | Path, folder: Path, text: str = "", **variables: str) -> str:
-    return subprocess.run(command, cwd=folder, env={"PATH": os.environ["PATH"], **variables}, input=text,
+def run(*command: str | Path, folder: Path, text: str = "", **settings: str) -> str:
+    return subprocess.run(command, cwd=folder, env={"PATH": os.environ["PATH"], **settings}, input=text,
                           stdout=subprocess.PIPE, text=True, check=True, timeout=600).stdout
 
 
@@ -49,7 +51,7 @@ def option_words() -> list[str]:
 
 
 def record(scratch: Path, policy: str = "gencon") -> tuple[Path, Path]:
-    """A recording in which "session" leaks, and its dump."""
+    """A real recording, and a dump of the same process."""
     recording, dump = scratch / f"{policy}.jfr", scratch / f"{policy}.heapsnapshot"
     if not recording.exists():
         run(SUBJECT, dump, folder=scratch, LUCIDGC_OPTIONS=f"{RECORDER} policy={policy} jfr={recording.name}")
@@ -74,25 +76,41 @@ def built_recording(pid: int) -> bytes:
     return builder.own(events, pid)
 
 
-def java_recordings(scratch: Path) -> list[bytes]:
-    """The agent's, also from an incident archive, and HotSpot's own. They take too long for a test."""
-    folder = scratch / "java"
-    folder.mkdir()
-    java = ["java", "-Xmx16m", "-XX:TieredStopAtLevel=1", "-cp", str(CLASSES)]
-    driven = ["Driver", "shop.Failures"]
-    options = "jfr=agent.jfr,include=shop.*:byte[],sample-interval=2m,alert-share=10,resource-interval=1s"
-    run(*java, "-XX:+UseSerialGC", f"-agentpath:{BUILD}/lib/liblucidgc-jvm.so={options}", *driven,
-        folder=folder, text="leakOnStack\n")
-    events = ["JVMInformation", "GCConfiguration", "GCHeapConfiguration", "GarbageCollection",
-              "GCHeapSummary", "GCPhasePause", "GCPhaseConcurrent", "GCCPUTime", "YoungGarbageCollection",
-              "ObjectCountAfterGC"]
-    settings = "".join(f",+jdk.{event}#enabled=true" for event in events)
-    run(*java, f"-XX:StartFlightRecording:filename=own.jfr,settings=none{settings}", *driven, folder=folder,
-        text="askTooMuch\n")
+def variables(scratch: Path) -> dict[str, str]:
+    """The environment of a harness."""
+    (scratch / "leak.jfr").write_bytes(built_recording(7))
+    return {"TMPDIR": str(scratch), "FUZZ_RECORDING": str(scratch / "leak.jfr")}
+
+
+def agent_recording(scratch: Path, failure: str, options: str) -> bytes:
+    """That of an incident archive."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    options += ",sample-interval=2m,alert-share=10,resource-interval=100ms"
+    run(*JAVA, "-XX:+UseSerialGC", "-XX:MaxMetaspaceSize=8m",
+        f"-agentpath:{BUILD}/lib/liblucidgc-jvm.so={options}", *DRIVEN, folder=folder, text=f"{failure}\n")
     with tarfile.open(next(folder.glob("*.tar"))) as incident:
         member = incident.extractfile("recording.jfr")
         assert member
-        return [member.read(), *(path.read_bytes() for path in sorted(folder.glob("*.jfr")))]
+        return member.read()
+
+
+def hotspot_recording(scratch: Path) -> bytes:
+    events = """JVMInformation GCConfiguration GCHeapConfiguration GarbageCollection GCHeapSummary
+        GCPhasePause GCPhasePauseLevel2 GCPhaseConcurrent GCCPUTime YoungGarbageCollection
+        ObjectCountAfterGC""".split()
+    settings = "".join(f",+jdk.{event}#enabled=true" for event in events)
+    run(*JAVA, f"-XX:StartFlightRecording:filename=own.jfr,settings=none{settings}", *DRIVEN, folder=scratch,
+        text="askTooMuch\n")
+    return (scratch / "own.jfr").read_bytes()
+
+
+def other_recordings(scratch: Path) -> list[bytes]:
+    """The last has more censuses than are kept."""
+    builder = Recorder()
+    return [agent_recording(scratch, "leakOnStack", "include=shop.*:byte[]"),
+            agent_recording(scratch, "leakOnStack", "include=shop.*:*List:*Object[],census-method=jvmti"),
+            agent_recording(scratch, "leakClasses", "include=shop.*"), hotspot_recording(scratch),
+            builder.own(builder.censuses({"session": MB * count} for count in range(300)))]
 
 
 def options(scratch: Path) -> list[bytes]:
@@ -164,7 +182,8 @@ def names(scratch: Path) -> list[bytes]:
 Maker = Callable[[Path], list[bytes]]
 SEEDS: dict[str, Maker] = {"options": options, "recording": recordings, "dump": dumps, "commands": commands,
                            "page": pages, "elf": libraries, "names": names}
-COSTLY_SEEDS: dict[str, Maker] = {"recording": java_recordings, "elf": other_libraries}
+# These take too long for a test, or need Clang.
+COSTLY_SEEDS: dict[str, Maker] = {"recording": other_recordings, "elf": other_libraries}
 
 
 def write(seeds: list[bytes], folder: Path) -> list[Path]:

@@ -8,7 +8,7 @@ from command_case import BUILD, CommandCase
 
 class Seeds(CommandCase):
     def test_every_harness_accepts_its_seeds_and_refuses_rubbish(self) -> None:
-        variables = {"TMPDIR": str(self.folder), "FUZZ_RECORDING": str(seeds.record(self.folder)[0])}
+        variables = seeds.variables(self.folder)
         rubbish = seeds.write([b"rubbish!"], self.folder / "rubbish")
         for name, make in seeds.SEEDS.items():
             with self.subTest(name):

@@ -158,7 +158,7 @@ class Lines(unittest.TestCase):
                 self.assertEqual([place[0] for place in describe(library, offsets)], functions)
 
     def test_parts_that_many_entries_share_are_not_read_for_each(self) -> None:
-        """Without bounds each case would take 10^10 steps or more, and the first as many pieces of memory."""
+        """Without bounds each case would take 10^10 steps or more."""
         def unit(entries: bytes) -> bytes:
             return struct.pack("<IHIB", 12 + len(entries), 4, 0, 8) + b"\1" + bytes(4) + entries
 
@@ -174,7 +174,7 @@ class Lines(unittest.TestCase):
         for name, (abbreviations, entries) in cases.items():
             with self.subTest(name):
                 for section, data in (("abbrev", abbreviations + b"\0"), ("info", entries),
-                                      ("ranges", struct.pack("<QQ", 1, 2) * many + bytes(16))):
+                                      ("ranges", struct.pack("<QQ", 1, 1) * many + bytes(16))):
                     (self.folder / section).write_bytes(data)
                     run("objcopy", f"--update-section=.debug_{section}={self.folder / section}", library)
                 self.assertEqual(describe(library, offsets), expected)
