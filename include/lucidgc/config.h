@@ -82,6 +82,7 @@ LGC_API bool lgc_checkpoint(lgc_error *error);
 /* Afterwards. Reads LUCIDGC_OPTIONS again and then `options`, which may be NULL; asks the system again for
  * its processors and memory; starts threads, reopens the log, starts the files that the options name, and
  * tells the hooks. A recording from before is kept, and the new one gets the process ID in its name.
+ * If the heap is larger than the new limits allow, it collects as a checkpoint does.
  *
  * Only max-heap, softmx, gc-threads, concurrent-threads, dynamic-threads, checkpoint-threads, explicit-gc,
  * gc-time-ratio, log and the recorder's options can change. A refusal names what failed and changes nothing,

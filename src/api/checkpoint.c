@@ -4,6 +4,7 @@
 #include "api/recorder.h"
 #include "observe/log.h"
 #include "policy/headroom.h"
+#include "policy/overlap.h"
 #include "policy/sizing.h"
 #include "trace/background.h"
 #include "trace/helpers.h"
@@ -86,7 +87,11 @@ static void take_up_surroundings(void)
     door_review_settings();
     headroom_review_now(heap_summary().capacity_bytes);
     sizing_apply_soft_max();
+    /* A program that has run on since the checkpoint has a nursery and garbage to suit the old limits. */
+    if (collector.policy->collect && heap_summary().capacity_bytes > sizing_soft_max_bytes())
+        management_collect((struct cycle_order){.cause = CAUSE_CHECKPOINT});
     collector.markers_at_checkpoint = 0;
+    background_resize(overlap_thread_limit());
     helpers_dismiss(collector_marker_limit() - 1);
     if (collector.policy->collect)
         helpers_start(collector_marker_limit() - 1);

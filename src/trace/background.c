@@ -142,6 +142,15 @@ void background_dismiss(void)
     os_await_thread_end(atomic_load(&background.last_to_end));
 }
 
+void background_resize(unsigned count)
+{
+    if (background_alive() > count)
+        background_dismiss();
+    background_step step = atomic_load(&background.step);
+    if (step)
+        background_run(step, count);
+}
+
 void background_reset_after_fork(void)
 {
     atomic_store(&background.alive, 0);

@@ -29,4 +29,7 @@ uint64_t background_take_cpu_ns(void);
 /* Ends them all. No step is set. */
 void background_dismiss(void);
 
+/* Leaves no more than so many, and that many if there is work for them. */
+void background_resize(unsigned count);
+
 void background_reset_after_fork(void);
