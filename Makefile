@@ -16,7 +16,7 @@ first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_
 configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all jdk product demo check clients fuzz bench jvm-stress jvm-bench lint install package clean
+.PHONY: all jdk product demo check faults clients fuzz bench jvm-stress jvm-bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
@@ -48,6 +48,13 @@ check:
 clients: product
 	@scripts/require clients
 	@tests/clients/compare "$(BUILD)" $(CLIENTS_FLAGS)
+
+faults:
+	@scripts/require build check
+	@$(configure) -DLUCIDGC_TESTS=ON
+	@$(compile) --target fault_programs
+	@BUILD_DIRECTORY="$(BUILD)" THOROUGH=1 python3 -B tests/faults/test_faults.py
+	@BUILD_DIRECTORY="$(BUILD)" python3 -B tests/faults/sweep.py
 
 bench: jdk
 	@scripts/require build bench
