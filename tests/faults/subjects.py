@@ -123,7 +123,7 @@ def is_whole(path: Path, suffix: str) -> bool:
 def names_cause(messages: str, fault: Fault) -> bool:
     error = errno.ENOSPC if fault.error == DISK_FILLS else fault.error
     causes = [os.strerror(error)] if error > 0 else []
-    if fault.call in MAPPING_CALLS:
+    if error == errno.ENOMEM:
         causes += ["out of memory", "no memory", "no addresses left"]
     if fault.call == "sigaction":
         causes.append("cannot be used to stop threads")
