@@ -5,9 +5,9 @@ line = { \figure \transpose c d \figure \transpose c f \figure \transpose c bes,
 
 \score {
   \new StaffGroup <<
-    \new Staff \repeat unfold 5 \line
-    \addlyrics { \repeat unfold 60 { mark and sweep the heap } }
-    \new Staff { \clef bass \transpose c c, \repeat unfold 5 \line }
+    \new Staff \line
+    \addlyrics { \repeat unfold 12 { mark and sweep the heap } }
+    \new Staff { \clef bass \transpose c c, \line }
   >>
   \layout {}
   \midi {}
