@@ -10,7 +10,7 @@ from facts.tools import COMMAND, output
 
 VALUES = {"SIZE": "1m", "N": "2", "TIME": "15ms", "FILE": "out", "TEXT": "a.*"}
 # Where those do not fit the option.
-OTHER_VALUES = {"--min-buffer": "1k", "--initial-buffer": "1k", "--buffer-waste": "1k"}
+OTHER_VALUES = {"--min-buffer": "1k", "--initial-buffer": "1k", "--buffer-waste": "1k", "--incidents": "."}
 
 
 class Surface(unittest.TestCase):

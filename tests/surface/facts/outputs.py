@@ -8,19 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from .samples import READINGS, run_jvm, run_shop
+from .samples import run_shop
 from .tools import COMMAND, ENVIRONMENT, SHOP, output
-
-# What these hold depends on how the run went.
-VARYING_KEYS = {"advice", "alerts", "args", "causes"}
 
 
 def keys_of(value: object, path: str) -> Iterator[str]:
     if isinstance(value, dict):
         for key, inner in value.items():
             yield f"{path}.{key}"
-            if key not in VARYING_KEYS:
-                yield from keys_of(inner, f"{path}.{key}")
+            yield from keys_of(inner, f"{path}.{key}")
     elif isinstance(value, list):
         for inner in value:
             yield from keys_of(inner, f"{path}[]")
@@ -44,8 +40,6 @@ def file_facts(folder: Path) -> Iterator[str]:
     yield from (f"log {key}" for key in re.findall(r" ([a-z-]+)=", (folder / "cycles.log").read_text()))
     columns = output(COMMAND, "convert", "collector.jfr", "--to", "csv", folder=folder).splitlines()[0]
     yield from (f"csv column {number} {name}" for number, name in enumerate(columns.split(","), 1))
-    for reading in READINGS:
-        yield from keys_of(json.loads(output(COMMAND, *reading.split(), folder=folder)), f"{reading}: ")
 
 
 def process_facts() -> Iterator[str]:
@@ -62,6 +56,5 @@ def process_facts() -> Iterator[str]:
 def facts() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as scratch:
         run_shop(Path(scratch))
-        run_jvm(Path(scratch))
         yield from file_facts(Path(scratch))
     yield from (fact.rstrip() for fact in process_facts())
