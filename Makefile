@@ -7,6 +7,7 @@ CMAKE_FLAGS =
 CTEST_FLAGS =
 CLIENTS_FLAGS =
 FUZZ_FLAGS =
+SANITIZE_FLAGS =
 JVM_STRESS_FLAGS =
 JVM_BENCH_FLAGS =
 
@@ -16,7 +17,7 @@ first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_
 configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all jdk product demo check faults clients fuzz bench jvm-stress jvm-bench lint install package clean
+.PHONY: all jdk product demo check sanitize faults clients fuzz bench jvm-stress jvm-bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
@@ -55,6 +56,11 @@ faults:
 	@$(compile) --target fault_programs
 	@BUILD_DIRECTORY="$(BUILD)" THOROUGH=1 python3 -B tests/faults/test_faults.py
 	@BUILD_DIRECTORY="$(BUILD)" python3 -B tests/faults/sweep.py
+
+# It has build directories of its own, inside that one.
+sanitize:
+	@scripts/require build check sanitize
+	@JOBS=$(JOBS) scripts/sanitize "$(BUILD)" $(SANITIZE_FLAGS) $(CTEST_FLAGS)
 
 bench: jdk
 	@scripts/require build bench

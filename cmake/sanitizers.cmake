@@ -6,6 +6,9 @@ if(NOT LUCIDGC_SANITIZE)
 endif()
 
 add_compile_options(-fsanitize=${LUCIDGC_SANITIZE} -fno-sanitize-recover=all)
+# Clang counts NULL + 0 as an overflow, and loops over an empty array compute it. Only C before C2y leaves that
+# undefined. So this one check lets the program go on, and scripts/sanitize ignores that one message.
+add_compile_options(-fsanitize-recover=pointer-overflow)
 add_link_options(-fsanitize=${LUCIDGC_SANITIZE})
 
 # As GCC does: with a shared runtime, the libraries also load into programs that have none.

@@ -23,11 +23,17 @@
 #define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier) */
 #endif
 
+#if defined __SANITIZE_THREAD__ || __has_feature(thread_sanitizer)
+#define HAS_THREAD_SANITIZER 1
+#else
+#define HAS_THREAD_SANITIZER 0
+#endif
+
 /* For a function that reads stacks or static data word by word, whatever lies there. It crosses the red zones
  * that the address sanitizer puts between variables, and meets words that other threads are writing. */
 #if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
 #define READS_CONSERVATIVELY __attribute__((no_sanitize_address))
-#elif defined __SANITIZE_THREAD__ || __has_feature(thread_sanitizer)
+#elif HAS_THREAD_SANITIZER
 #define READS_CONSERVATIVELY __attribute__((no_sanitize_thread))
 #else
 #define READS_CONSERVATIVELY

@@ -30,10 +30,11 @@ bool collector_lock_wait(void)
     return lock_wait(&world.lock);
 }
 
-/* Other keys' destructors may use the heap, so this one waits for the last round. */
+/* Other keys' destructors may use the heap, so this one waits for the last round. The thread sanitizer
+ * needs that one for itself, and forgets the thread in it. */
 static void detach_at_exit(void *round)
 {
-    if ((uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS)
+    if ((uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS - HAS_THREAD_SANITIZER)
         pthread_setspecific(exit_key, (void *)((uintptr_t)round + 1));
     else
         mutator_detach();

@@ -9,6 +9,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BUILD_DIRECTORY"]).resolve()
 COMPILER = os.environ.get("CC", "cc")
+INHERITED = {name: os.environ[name] for name in os.environ.keys() & {"PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS"}}
 COMMAND = BUILD / "bin/lucidgc"
 LIBRARY = BUILD / "lib/lucidgc/libgc.so.1"
 
@@ -23,7 +24,7 @@ class CommandCase(unittest.TestCase):
 
     def attempt(self, *command: str | Path, **variables: str) -> Result:
         """Run a command in the scratch folder, with none of the caller's settings but PATH."""
-        return subprocess.run(command, cwd=self.folder, env={"PATH": os.environ["PATH"], **variables},
+        return subprocess.run(command, cwd=self.folder, env={**INHERITED, **variables},
                               stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
 
     def output(self, *command: str | Path, **variables: str) -> str:

@@ -1,6 +1,7 @@
 """Files of other layouts are read, and bad ones get a clear error in little memory."""
 
 import json
+import os
 import random
 import unittest
 from pathlib import Path
@@ -9,7 +10,8 @@ from command_case import COMMAND, Result
 from why_case import EDGE_FIELDS, NODE_FIELDS, Json, WhyCase, random_graph
 
 GRAPH = random_graph(1, 12, 3)
-LITTLE_MEMORY = "ulimit -v 65536"
+# The address sanitizer reserves terabytes.
+LITTLE_MEMORY = "true" if "ASAN_OPTIONS" in os.environ else "ulimit -v 65536"
 
 
 class Input(WhyCase):

@@ -16,7 +16,8 @@ MIB = 1024 * KIB
 # For what should take a moment, on a machine that is very busy.
 PATIENCE_S = 60
 
-ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8"}
+INHERITED = {name: os.environ[name] for name in os.environ.keys() & {"PATH", "UBSAN_OPTIONS"}}
+ENVIRONMENT = {**INHERITED, "LC_ALL": "C.UTF-8"}
 QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData")
 
 WALKED_COLLECTORS = ("Serial", "Parallel", "G1")

@@ -14,6 +14,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 SOURCE = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ["BUILD_DIRECTORY"]).resolve()
+INHERITED = {name: os.environ[name] for name in os.environ.keys() & {"PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS"}}
 CLIENTS = BUILD / "tests/recorder"
 COMMAND = BUILD / "bin/lucidgc"
 LIBRARIES = BUILD / "lib/lucidgc"
@@ -71,7 +72,7 @@ class Running:
 
     def __init__(self, command: Words, folder: Path, variables: dict[str, str]) -> None:
         self.errors = tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace")
-        self.process = subprocess.Popen(command, cwd=folder, env={"PATH": os.environ["PATH"], **variables},
+        self.process = subprocess.Popen(command, cwd=folder, env={**INHERITED, **variables},
                                         stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors,
                                         bufsize=0)
         self.output = b""
