@@ -222,7 +222,7 @@ static void count_allocation(bool counts)
         return;
     heap_lock();
     count_small_allocation();
-    tally = counts ? &work->profile.tally : NULL;
+    STORE_RELAXED(tally, counts ? &work->profile.tally : NULL);
     heap_unlock();
     statistics.review_paths();
 }

@@ -58,5 +58,5 @@ void team_note_global_work(size_t work_bytes)
 
 size_t team_global_work_bytes(void)
 {
-    return team.work_bytes + heap.taken_bytes / SURVIVAL_DIVISOR;
+    return team.work_bytes + LOAD_RELAXED(heap.taken_bytes) / SURVIVAL_DIVISOR;
 }

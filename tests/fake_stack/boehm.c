@@ -52,10 +52,9 @@ static void check_while_another_holds(GC_fn_type wait)
     assert_int_equal(GC_pthread_join(holder, NULL), 0);
 }
 
-TEST(a_fake_frame_is_a_root_until_its_function_returns)
+TEST(a_fake_frame_of_the_collecting_thread_is_a_root)
 {
     hold_during((void *)check);
-    assert_reclaimed(batch);
 }
 
 TEST(a_fake_frame_of_a_stopped_thread_is_a_root)

@@ -210,7 +210,7 @@ static bool refill_and_take(struct bump *bump, struct source *source, size_t byt
     if (!refill(bump, source, bytes, wanted_bytes))
         return false;
     bump->start = bump->cursor;
-    if (UNLIKELY(tally) && source == &tenured_source && !mixed.is_compacting)
+    if (UNLIKELY(LOAD_RELAXED(tally)) && source == &tenured_source && !mixed.is_compacting)
         tally_refill(bump, bytes);
     return bump_take(bump, bytes, start);
 }

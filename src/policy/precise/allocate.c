@@ -195,7 +195,7 @@ static void count_newborn(struct precise_thread *self, size_t bytes)
     self->reported_bytes += is_large ? round_up(bytes, GRANULE_BYTES) : 0;
     if (UNLIKELY(self->mutator.allocator.own_bytes >= self->reported_bytes + UNREPORTED_BYTES))
         thread_report_allocation(self);
-    if (UNLIKELY(tally) && bytes >= LGC_LEAST_PROFILED_BYTES)
+    if (UNLIKELY(LOAD_RELAXED(tally)) && bytes >= LGC_LEAST_PROFILED_BYTES)
         tally_objects_locking(is_large                                        ? TALLY_LARGE
                               : generation_of(self->newborn) == BLOCK_TENURED ? TALLY_SMALL
                                                                               : TALLY_NURSERY,
@@ -247,7 +247,8 @@ void *precise_allocate(struct precise_thread *self, lgc_type type, size_t bytes)
     self->newborn = NULL;
     if (UNLIKELY(needs_dirty_cards(object)) && type_has_values(type_find(lgc_type_of(object))))
         cards_dirty(object, size);
-    mutator->inlined.largest_inline_bytes = tally ? LGC_ALWAYS_INLINE_BYTES : LGC_LARGEST_INLINE_BYTES;
+    STORE_RELAXED(mutator->inlined.largest_inline_bytes,
+                  LOAD_RELAXED(tally) ? LGC_ALWAYS_INLINE_BYTES : LGC_LARGEST_INLINE_BYTES);
     thread_open_inline_path(self, inline_room_bytes(self));
     return object;
 }
