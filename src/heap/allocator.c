@@ -94,6 +94,19 @@ void allocator_give_up_cells(struct allocator *allocator)
     }
 }
 
+void allocator_abandon_refill(struct allocator *allocator)
+{
+    FOR_EACH_OPEN_BIN (allocator, kind, size_class) {
+        struct span *span = allocator->bins[kind][size_class].span;
+        if (!span)
+            continue;
+        span->zeroed = false;
+        FOR_EACH_CELL (cell, span)
+            if (heap_settings.poison && !cell_is_allocated(span, cell))
+                memset(cell, POISON_BYTE, span->cell_bytes);
+    }
+}
+
 void allocator_give_up_spilled_cells(void)
 {
     heap.spilled_bytes = heap.spilled_cells = 0;

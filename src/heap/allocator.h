@@ -123,6 +123,9 @@ void allocator_report(struct allocator *allocator);
  * so they are either kept for their stopped owner or, where no thread is using them, given up. */
 void allocator_keep_cells(struct allocator *allocator);
 void allocator_give_up_cells(struct allocator *allocator);
+
+/* Instead of that, for a thread that a fork has caught while it may have been linking free cells. */
+void allocator_abandon_refill(struct allocator *allocator);
 void allocator_give_up_spilled_cells(void);
 
 /* If the program is to run on before marking ends: the kept cells become marked objects like any other. */

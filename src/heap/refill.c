@@ -40,17 +40,23 @@ static bool take_span(struct allocator *allocator, struct bin *bin, unsigned kin
     return true;
 }
 
-/* Claims the next free cells that lie side by side, up to `most_bytes`, a whole number of cells.
- * They are not cleared. Returns their size, or 0 at the end of the span. */
-ALWAYS_INLINE size_t claim_run(struct bin *bin, size_t most_bytes, char **start)
+/* Finds the next free cells that lie side by side, up to `most_bytes`, a whole number of cells.
+ * Returns their size, or 0 at the end of the span. */
+ALWAYS_INLINE size_t next_run(struct bin *bin, size_t most_bytes, char **start)
 {
     if ((!bin->span || bin->span->frontier >= bin->run_end) && !find_run(bin))
         return 0;
     struct span *span = bin->span;
     size_t bytes = min_size(bin->run_end - span->frontier, most_bytes);
     *start = span_start(span) + span->frontier;
-    span->frontier += (uint32_t)bytes;
     return bytes;
+}
+
+/* Only once they have been cleared: a forked child would take what they held for dead objects. */
+ALWAYS_INLINE void claim_run(struct bin *bin, size_t bytes)
+{
+    SIGNAL_FENCE();
+    bin->span->frontier += (uint32_t)bytes;
 }
 
 /* A list under construction, in address order. */
@@ -103,11 +109,12 @@ static bool fill_from_span(struct allocator *allocator, struct bin *bin)
         return bytes != 0;
     }
     char *start;
-    size_t bytes = claim_run(bin, bin->window_bytes, &start);
+    size_t bytes = next_run(bin, bin->window_bytes, &start);
     if (!bytes)
         return false;
     if (bin->span->cleared && !bin->span->zeroed)
         memset(start, 0, bytes);
+    claim_run(bin, bytes);
     bin->cursor = start;
     bin->limit = start + bytes;
     allocator->unreported_bytes += (ptrdiff_t)bytes;
@@ -156,8 +163,9 @@ void *allocator_take_batch(struct allocator *allocator, unsigned kind, unsigned 
         size_t bytes;
         if (is_scattered(bin)) {
             chain = gather_cells(bin, chain);
-        } else if ((bytes = claim_run(bin, bin->batch_bytes, &start))) {
+        } else if ((bytes = next_run(bin, bin->batch_bytes, &start))) {
             chain = link_run(chain, start, bytes, bin->cell_bytes, bin->span->cleared && !bin->span->zeroed);
+            claim_run(bin, bytes);
             prefetch(start + bytes, bytes);
         } else if (bin->list || bin_adopt_list(allocator, bin, &heap.supplies[kind][size_class])) {
             if (UNLIKELY(sticky.has_ages))

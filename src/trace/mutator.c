@@ -125,7 +125,9 @@ static void drop_other_mutators(void)
         next = each->next;
         if (each == current_mutator)
             continue;
-        if (!each->unstoppable)
+        if (each->unstoppable)
+            allocator_abandon_refill(&each->allocator);
+        else
             allocator_give_up_cells(&each->allocator);
         forget_mutator(each);
     }

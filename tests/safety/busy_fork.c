@@ -1,7 +1,9 @@
 /* fork in the middle of other threads' work, without GC_set_handle_fork. */
 #include "support/test.h"
 
+#include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static atomic_bool finished;
@@ -55,6 +57,86 @@ TEST(any_thread_can_fork_while_others_allocate)
     finished = true;
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         assert_int_equal(GC_pthread_join(threads[i], NULL), 0);
+}
+
+enum {
+    PAGE_BYTES = 4096,
+    KEPT_CELLS = 512,
+    STALE_BYTE = 0x55
+};
+
+static struct {
+    size_t bytes;
+    int kind;
+    _Atomic GC_hidden_pointer page;
+    atomic_bool is_caught;
+} refill;
+
+static void wait_for_fork(int number)
+{
+    (void)number;
+    refill.is_caught = true;
+    while (!finished)
+        usleep(1000);
+}
+
+static void *allocate_into_protected_page(void *unused)
+{
+    uintptr_t first = (uintptr_t)GC_generic_malloc(refill.bytes, refill.kind);
+    refill.page = GC_HIDE_POINTER((first / PAGE_BYTES + 2) * PAGE_BYTES);
+    assert_int_equal(mprotect(GC_REVEAL_POINTER(refill.page), PAGE_BYTES, PROT_READ), 0);
+    while (!finished)
+        GC_reachable_here(GC_generic_malloc(refill.bytes, refill.kind));
+    return unused;
+}
+
+/* Holds a thread at its first write to a page of free cells, and has a child collect meanwhile. */
+static void fork_during_refill(size_t bytes, int kind)
+{
+    refill.bytes = bytes;
+    refill.kind = kind;
+    GC_disable();
+    signal(SIGSEGV, wait_for_fork);
+    pthread_t thread;
+    assert_int_equal(GC_pthread_create(&thread, NULL, allocate_into_protected_page, NULL), 0);
+    while (!refill.is_caught)
+        usleep(1000);
+    signal(SIGSEGV, SIG_DFL);
+    assert_int_equal(mprotect(GC_REVEAL_POINTER(refill.page), PAGE_BYTES, PROT_READ | PROT_WRITE), 0);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        GC_enable();
+        collect();
+        _exit(0);
+    }
+    assert_int_equal(wait_for(child), 0);
+    finished = true;
+    assert_int_equal(GC_pthread_join(thread, NULL), 0);
+}
+
+TEST_WITH(a_child_finds_no_fault_in_cells_that_were_being_linked, "LUCIDGC_OPTIONS=verify,poison")
+{
+    void **kept = GC_malloc(KEPT_CELLS * sizeof(void *));
+    for (size_t i = 0; i < 3 * KEPT_CELLS; i++)
+        kept[i / 3] = GC_malloc(200);
+    collect();
+    fork_during_refill(200, GC_I_NORMAL);
+    GC_reachable_here(kept);
+}
+
+static int refuse_stale_cell(void *cell)
+{
+    assert_null(memchr(cell, STALE_BYTE, GC_size(cell)));
+    return 0;
+}
+
+TEST(a_child_disclaims_no_cell_that_was_being_cleared)
+{
+    int kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
+    GC_register_disclaim_proc(kind, refuse_stale_cell, false);
+    GC_free(memset(GC_malloc_atomic(256 * KIB), STALE_BYTE, 256 * KIB));
+    fork_during_refill(2000, kind);
 }
 
 TEST_WITH(a_child_marks_a_large_heap_without_its_parents_helpers, "LUCIDGC_OPTIONS=gc-threads=4")
