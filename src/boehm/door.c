@@ -7,6 +7,7 @@
 #include "boehm/classes.h"
 #include "boehm/environment.h"
 #include "boehm/finalization.h"
+#include "boehm/free.h"
 #include "boehm/leaks.h"
 #include "boehm/messages.h"
 #include "boehm/notifications.h"
@@ -50,6 +51,12 @@ static void push_client_roots(struct marker *marker)
     pthreads_push_results(marker);
     if (GC_push_other_roots)
         GC_push_other_roots();
+}
+
+static void after_cycle(void)
+{
+    free_postponed();
+    finalization_after_cycle();
 }
 
 static void add_standard_kinds(void)
@@ -138,7 +145,7 @@ static void start(void)
     GC_greatest_plausible_heap_addr = space.base + space.largest_bytes;
     free_detours.checks = collector.verify || heap_settings.poison;
     collector.refresh = door_refresh;
-    collector.run_finalizers = finalization_after_cycle;
+    collector.run_finalizers = after_cycle;
     roots.push_client_roots = push_client_roots;
     range_set_add(&roots.excluded, GC_arrays, GC_arrays + sizeof GC_arrays);
     range_set_add(&roots.excluded, (char *)&engine, (char *)(&engine + 1));

@@ -1,4 +1,6 @@
 /* GC_free and GC_realloc. */
+#include "boehm/free.h"
+
 #include "boehm/allocation.h"
 #include "boehm/messages.h"
 #include "heap/large.h"
@@ -11,11 +13,24 @@
 
 #include <errno.h>
 
-/* If the lock cannot be had, the object is left to the collector. */
+/* Uncollectable objects that could not be freed at once, linked through their first words. */
+static void *_Atomic postponed;
+
+static void postpone(void **object)
+{
+    *object = postponed;
+    while (!atomic_compare_exchange_weak(&postponed, object, object))
+        continue;
+}
+
+/* If the lock cannot be had, any other object is left to the collector. */
 static NOINLINE void free_between_slices(struct mutator *self, void *object)
 {
-    if (!collector_lock_unless_stuck())
+    if (!collector_lock_unless_stuck()) {
+        if (kind_is_uncollectable(span_of(object)->kind))
+            postpone(object);
         return;
+    }
     slices_exclude();
     allocator_free(&self->allocator, object);
     slices_admit();
@@ -34,6 +49,15 @@ static void *free_running(void *object)
     if (disturbs_markers)
         free_between_slices(self, object);
     return NULL;
+}
+
+void free_postponed(void)
+{
+    for (void **object = postponed ? atomic_exchange(&postponed, NULL) : NULL, **next; object;
+         object = next) {
+        next = *object;
+        mutator_run_unblocked(current_mutator, free_running, object);
+    }
 }
 
 static NOINLINE void free_slowly(void *object)
