@@ -8,7 +8,7 @@
 #include "policy/pace.h"
 #include "policy/sizing.h"
 #include "trace/background.h"
-#include "trace/helpers.h"
+#include "trace/bare_fork.h"
 #include "trace/world.h"
 
 #include <stdlib.h>
@@ -131,10 +131,8 @@ static void after_fork(bool in_child)
         return;
     if (!--fork_depth) {
         collector.busy = was_busy_before_fork;
-        if (in_child) {
-            helpers_reset_after_fork();
-            background_reset_after_fork();
-        }
+        if (in_child)
+            bare_fork_rule_out();
         mutators_after_fork(in_child);
         background_release();
         if (in_child)

@@ -25,6 +25,13 @@ static inline bool os_is_single_threaded(void)
     return __libc_single_threaded;
 }
 
+/* Called, if it is set, by a thread that has waited for some milliseconds in the next function, or for a
+ * lock. */
+INTERNAL void (*_Atomic os_on_stall)(void);
+
+/* As os_wait, for a change that another thread of this process must make. */
+void os_await_other_thread(atomic_uint *word, unsigned expected);
+
 /* A mutex that costs one atomic operation: release is a plain store. That store can miss a waiter
  * who arrives in the same instant, so a waiter's first sleep is short. All zero is unlocked. */
 struct lock {
@@ -37,7 +44,7 @@ static inline bool lock_try(struct lock *lock)
     return !atomic_exchange_explicit(&lock->held, 1, memory_order_acquire);
 }
 
-/* Waits some milliseconds at most, and says whether it got the lock. */
+/* Waits some milliseconds at most, or longer among many waiters, and says whether it got the lock. */
 bool lock_wait(struct lock *lock);
 
 static inline void lock_acquire(struct lock *lock)

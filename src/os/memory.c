@@ -22,6 +22,16 @@ void *os_map(size_t bytes)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
+void *os_map_unforked(size_t bytes)
+{
+    void *memory = os_map(bytes);
+    if (memory && madvise(memory, bytes, MADV_WIPEONFORK) != 0) {
+        os_unmap(memory, bytes);
+        return NULL;
+    }
+    return memory;
+}
+
 void *os_remap(void *memory, size_t old_bytes, size_t new_bytes)
 {
     void *moved = mremap(memory, old_bytes, new_bytes, MREMAP_MAYMOVE);

@@ -11,6 +11,8 @@
 
 /* Zeroed, writable memory anywhere, or NULL. */
 void *os_map(size_t bytes);
+/* The same, and zero again in any child that does not share this process's memory. */
+void *os_map_unforked(size_t bytes);
 void *os_remap(void *memory, size_t old_bytes, size_t new_bytes);
 void os_unmap(void *memory, size_t bytes);
 

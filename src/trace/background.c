@@ -4,6 +4,7 @@
 #include "os/cpu.h"
 #include "os/lock.h"
 #include "os/thread.h"
+#include "trace/bare_fork.h"
 
 #include <limits.h>
 
@@ -73,6 +74,8 @@ void background_run(background_step step, unsigned count)
 {
     atomic_store(&background.step, step);
     background_wake();
+    if (count)
+        bare_fork_watch();
     while (background_alive() < count) {
         struct marker *marker = os_map(sizeof *marker);
         if (!marker)
@@ -111,7 +114,7 @@ void background_await_hold(void)
     for (int spin = 0; spin < SPINS_FOR_STEP && atomic_load(&background.stepping); spin++)
         cpu_relax();
     for (unsigned stepping; (stepping = atomic_load(&background.stepping));)
-        os_wait(&background.stepping, stepping, OS_FOREVER);
+        os_await_other_thread(&background.stepping, stepping);
 }
 
 void background_release(void)
@@ -137,7 +140,7 @@ void background_dismiss(void)
     atomic_store(&background.dismisses, true);
     background_wake();
     for (unsigned alive; (alive = background_alive());)
-        os_wait(&background.alive, alive, OS_FOREVER);
+        os_await_other_thread(&background.alive, alive);
     atomic_store(&background.dismisses, false);
     os_await_thread_end(atomic_load(&background.last_to_end));
 }
@@ -151,9 +154,9 @@ void background_resize(unsigned count)
         background_run(step, count);
 }
 
-void background_reset_after_fork(void)
+bool background_reset_after_fork(void)
 {
     atomic_store(&background.alive, 0);
     atomic_store(&background.sleeping, 0);
-    atomic_store(&background.stepping, 0);
+    return atomic_exchange(&background.stepping, 0) != 0;
 }

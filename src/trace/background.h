@@ -32,4 +32,5 @@ void background_dismiss(void);
 /* Leaves no more than so many, and that many if there is work for them. */
 void background_resize(unsigned count);
 
-void background_reset_after_fork(void);
+/* True if one was taking a step. */
+bool background_reset_after_fork(void);

@@ -5,6 +5,7 @@
 #include "os/lock.h"
 #include "os/memory.h"
 #include "os/thread.h"
+#include "trace/bare_fork.h"
 #include "trace/worklist.h"
 
 /* Starting one again costs under 0.1 ms, which is nothing against this. */
@@ -52,6 +53,8 @@ static void *help(void *memory)
 
 void helpers_start(unsigned count)
 {
+    if (count)
+        bare_fork_watch();
     while (helpers_alive() < count) {
         struct marker *marker = os_map(sizeof *marker);
         if (!marker)
@@ -75,7 +78,7 @@ void helpers_dismiss(unsigned count)
     for (unsigned alive; (alive = helpers_alive()) > count;) {
         worklist_dismiss_helper(true);
         while (helpers_alive() == alive)
-            os_wait(&helpers.alive, alive, OS_FOREVER);
+            os_await_other_thread(&helpers.alive, alive);
         worklist_dismiss_helper(false);
         os_await_thread_end(atomic_load(&helpers.last_to_end));
     }

@@ -88,6 +88,11 @@ bool slices_mark(struct marker *marker, uint64_t end_ns)
     return has_worked;
 }
 
+void slices_reset_after_fork(void)
+{
+    atomic_store(&running_slices, 0);
+}
+
 bool slices_are_done(void)
 {
     return !atomic_load(&running_slices) && worklist_is_empty() && !rescan_is_pending();

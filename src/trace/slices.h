@@ -23,5 +23,8 @@ void slices_admit(void);
  * at least a little. What is left goes to the worklist. False if there was nothing to do. */
 bool slices_mark(struct marker *marker, uint64_t end_ns);
 
+/* Forgets those that other threads were taking, and with them their work. */
+void slices_reset_after_fork(void);
+
 /* Whether there is no work to take, and no slice that could yield some. Needs no lock. */
 bool slices_are_done(void);

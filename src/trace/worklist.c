@@ -214,7 +214,9 @@ void worklist_clear(void)
 
 void worklist_reset_after_fork(void)
 {
-    struct buffer entries = list.entries;
-    memset(&list, 0, sizeof list);
-    list.entries = entries;
+    /* Whoever held the lock may have been moving the entries. */
+    if (atomic_load(&list.lock.held))
+        memset(&list, 0, sizeof list);
+    lock_forget_waiters(&list.lock);
+    list.idle = list.sleeping = 0;
 }
