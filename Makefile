@@ -8,6 +8,8 @@ CTEST_FLAGS =
 CLIENTS_FLAGS =
 FUZZ_FLAGS =
 SANITIZE_FLAGS =
+SOAK_FLAGS =
+SCALE_FLAGS =
 JVM_STRESS_FLAGS =
 JVM_BENCH_FLAGS =
 
@@ -17,7 +19,7 @@ first_flags = $(if $(shell ls "$(BUILD)/CMakeCache.txt" 2>/dev/null),,-DLUCIDGC_
 configure = cmake -S . -B "$(BUILD)" --log-level=WARNING -DLUCIDGC_BENCHMARKS=ON $(first_flags) $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS)
 
-.PHONY: all jdk product demo check sanitize faults clients fuzz bench jvm-stress jvm-bench lint install package clean
+.PHONY: all jdk product demo check sanitize faults clients fuzz bench soak scale jvm-stress jvm-bench lint install package clean
 # The targets share one build directory.
 .NOTPARALLEL:
 
@@ -73,6 +75,16 @@ fuzz:
 	@$(configure) -DLUCIDGC_TESTS=ON
 	@$(compile) --target lucidgc_jvm jvm_test_programs fuzz_subject
 	@BUILD_DIRECTORY="$(BUILD)" tests/fuzz/run --jobs $(JOBS) $(FUZZ_FLAGS)
+
+soak:
+	@scripts/require build check
+	@$(configure) -DLUCIDGC_TESTS=ON
+	@$(compile) --target product soak_programs
+	@BUILD_DIRECTORY="$(BUILD)" tests/soak/soak $(SOAK_FLAGS)
+
+scale: product
+	@$(compile) --target scale-boehm scale-precise
+	@bench/scale/measure "$(BUILD)" $(SCALE_FLAGS)
 
 jvm-stress:
 	@scripts/require build check

@@ -114,6 +114,18 @@ static bool grow_and_try(struct mutator *self, const struct request *request)
     return false;
 }
 
+/* A holder that does not wait for the loader may only lack a processor, among thousands of threads that all
+ * lose patience with it. So then they share one step of growth. */
+static bool may_grow_unlocked(uint64_t waited_ns)
+{
+    static _Atomic uint64_t last_growth_ns;
+    if (atomic_load(&collector.awaits_loader))
+        return waited_ns > LOADER_PATIENCE_NS;
+    uint64_t last_ns = last_growth_ns, now_ns = os_now_ns();
+    return waited_ns > LOCK_PATIENCE_NS && now_ns - last_ns > LOCK_PATIENCE_NS &&
+           atomic_compare_exchange_strong(&last_growth_ns, &last_ns, now_ns);
+}
+
 /* Takes the collector lock and returns true, unless the request is met while it waits. */
 static bool lock_unless_met(struct mutator *self, const struct request *request)
 {
@@ -124,8 +136,7 @@ static bool lock_unless_met(struct mutator *self, const struct request *request)
             since_ns = os_now_ns();
             resumptions = atomic_load(&world.resumptions);
         }
-        if (os_now_ns() - since_ns >
-            (atomic_load(&collector.awaits_loader) ? LOADER_PATIENCE_NS : LOCK_PATIENCE_NS)) {
+        if (may_grow_unlocked(os_now_ns() - since_ns)) {
             since_ns = 0;
             mutator_begin_unstoppable(self);
             sizing_grow_unlocked(room_for(request));

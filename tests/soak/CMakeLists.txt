@@ -14,6 +14,6 @@ add_executable(soak_precise precise_door.c)
 target_link_libraries(soak_precise PRIVATE soak_chores lucidgc::lucidgc)
 add_custom_target(soak_programs DEPENDS soak_boehm soak_precise test_plugin)
 
-add_test(NAME soak.brief COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run --minutes 0)
+add_test(NAME soak.brief COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/soak --minutes 0)
 set_tests_properties(soak.brief PROPERTIES ENVIRONMENT BUILD_DIRECTORY=${PROJECT_BINARY_DIR} LABELS lucidgc
                      TIMEOUT 600)

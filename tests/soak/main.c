@@ -1,4 +1,4 @@
-/* The program that tests/soak/run watches. For each byte of its input it works for a round, and then prints
+/* The program that tests/soak/soak watches. For each byte of its input it works for a round, and then prints
  * its counts. Between rounds it has one thread of its own, no child, and no library open. */
 #include "chores.h"
 #include "table.h"

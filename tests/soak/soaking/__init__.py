@@ -1,1 +1,1 @@
-"""The parts of tests/soak/run."""
+"""The parts of tests/soak/soak."""

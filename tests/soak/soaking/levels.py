@@ -31,13 +31,14 @@ def holdings_of(pid: int) -> Holdings:
 def early_and_late(samples: list[Holdings]) -> tuple[Holdings, Holdings]:
     """The medians of the second quarter and the last. The first is for warming up."""
     quarter = max(len(samples) // 4, 1)
-    early, late = (Holdings(*map(median_low, zip(*part)))
+    early, late = (Holdings._make(median_low(column) for column in zip(*part))
                    for part in (samples[quarter:2 * quarter] or samples, samples[-quarter:]))
     return early, late
 
 
 def growth(early: Holdings, late: Holdings) -> list[str]:
-    slack = SLACK._replace(resident_bytes=SLACK.resident_bytes + int(early.resident_bytes * RESIDENT_SLACK_SHARE))
+    share_bytes = int(early.resident_bytes * RESIDENT_SLACK_SHARE)
+    slack = SLACK._replace(resident_bytes=SLACK.resident_bytes + share_bytes)
     return [f"{name} grew from {before} to {after}"
             for name, before, after, allowed in zip(Holdings._fields, early, late, slack)
             if after > before + allowed]

@@ -54,7 +54,7 @@ class Operator(threading.Thread):
         self.ctl("gc")
 
     def take_census(self) -> None:
-        self.expect(self.ctl("census", *self.random.choice([[], ["--references"]])), "%")
+        self.expect(self.ctl("census", *["--references"] * self.random.randrange(2)), "%")
 
     def squeeze(self) -> None:
         self.ctl("softmx", self.random.choice(["16m", "64m", "1g"]))
