@@ -12,7 +12,9 @@ static claim claims[FIBERS];
 
 static void live_on_fiber(void *root)
 {
-    struct random random = {counts.chains};
+    /* Two that drew the same numbers would make chains that cannot be told apart. */
+    static _Atomic uint64_t births;
+    struct random random = {scramble(++births)};
     struct node *head = NULL;
     lgc_frame frame;
     door_push(&frame, &head, 1);
