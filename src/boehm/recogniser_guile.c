@@ -103,8 +103,8 @@ static const char *symbol_text(uintptr_t address, size_t *length)
     if (!symbol || (symbol[0] & GUILE_TAG_MASK) != SYMBOL_TAG)
         return NULL;
     const uintptr_t *buffer = (const uintptr_t *)symbol[TEXT_FIELD];
-    const char *text = (const char *)(buffer + CHARACTERS_FIELD);
-    if ((uintptr_t)buffer % sizeof *buffer || text < (const char *)buffer ||
+    const char *text = (const char *)((uintptr_t)buffer + CHARACTERS_FIELD * sizeof *buffer);
+    if ((uintptr_t)buffer % sizeof *buffer || (uintptr_t)text < (uintptr_t)buffer ||
         os_readable_end((const char *)buffer, text) != text || (buffer[0] & GUILE_TAG_MASK) != BUFFER_TAG ||
         buffer[0] & WIDE_BUFFER)
         return NULL;
