@@ -96,7 +96,7 @@ static void fork_during_refill(size_t bytes, int kind)
     refill.bytes = bytes;
     refill.kind = kind;
     GC_disable();
-    signal(SIGSEGV, wait_for_fork);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = wait_for_fork}, NULL);
     pthread_t thread;
     assert_int_equal(GC_pthread_create(&thread, NULL, allocate_into_protected_page, NULL), 0);
     while (!refill.is_caught)

@@ -3,6 +3,10 @@
 #include "support/test.h"
 #include "support/worker.h"
 
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
 TEST(there_can_be_tens_of_thousands_of_root_ranges)
 {
     enum {
@@ -52,6 +56,40 @@ TEST(there_can_be_hundreds_of_threads)
         assert_int_equal(batch_survivors(workers[i]->batch), BATCH);
         worker_finish(workers[i], GC_pthread_join);
     }
+}
+
+static void *take_the_lock(void *unused)
+{
+    GC_alloc_lock();
+    GC_alloc_unlock();
+    return unused;
+}
+
+static size_t sleeps_so_far(void)
+{
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return (size_t)usage.ru_nvcsw;
+}
+
+/* If each woke every few milliseconds, thousands of them would leave the holder no processor. */
+TEST(threads_that_wait_for_the_lock_in_a_crowd_seldom_wake)
+{
+    enum {
+        WAKES_PER_SECOND = 20
+    };
+    pthread_t threads[256];
+    GC_alloc_lock();
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, take_the_lock, NULL), 0);
+    time_t start = time(NULL);
+    size_t earlier_sleeps = sleeps_so_far();
+    sleep(1);
+    size_t sleeps = sleeps_so_far() - earlier_sleeps, most_seconds = (size_t)(time(NULL) - start) + 1;
+    GC_alloc_unlock();
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+    assert_in_range(sleeps, 1, COUNT_OF(threads) * WAKES_PER_SECOND * most_seconds);
 }
 
 TEST(a_very_long_list_survives)
