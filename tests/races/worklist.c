@@ -2,6 +2,7 @@
  * plain stores, so the worklist alone orders those before the next marker's reading. */
 #include "support/suite.h"
 
+#include "trace/bare_fork.h"
 #include "trace/helpers.h"
 #include "trace/worklist.h"
 
@@ -20,6 +21,11 @@ enum {
 };
 
 THREAD_LOCAL struct marker *current_marker;
+
+/* The real one would bring in the whole collector, and nothing forks here. */
+void bare_fork_watch(void)
+{
+}
 
 static struct {
     unsigned round;

@@ -64,7 +64,8 @@ class Chunks(RecorderCase):
         self.record(LIMITED, f"mark-often 5000 {'x' * 300}")
         marks = list(map(int, JDK.read(self.folder / "run.jfr").marks()))
         self.assertEqual(marks, rising_from(5000 - len(marks), len(marks)))
-        self.assertTrue(LIMIT_BYTES / 5 < 300 * len(marks) < LIMIT_BYTES, len(marks))
+        # Half of the file may just have been dropped, and over half of each small chunk is metadata.
+        self.assertTrue(LIMIT_BYTES / 8 < 300 * len(marks) < LIMIT_BYTES, len(marks))
 
     @under(*DOORS)
     def test_trimming_keeps_the_permissions_and_a_symbolic_link(self) -> None:

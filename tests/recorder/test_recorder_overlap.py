@@ -45,8 +45,10 @@ class Overlap(RecorderCase):
             pauses.setdefault(event["gcId"], []).append(event["duration"])
         self.assertEqual({key: (len(times), sum(times)) for key, times in pauses.items()},
                          {cycle.id: (self.pause_count(cycle), cycle.pause_ns) for cycle in cycles})
-        self.assertTrue(any(cycle.used_after < cycle.used_before for cycle in cycles
-                            if self.is_whole_and_concurrent(cycle)))
+        # Which garbage one of metronome's cycles meets goes by the clock.
+        if self.setup != METRONOME:
+            self.assertTrue(any(cycle.used_after < cycle.used_before for cycle in cycles
+                                if self.is_whole_and_concurrent(cycle)))
 
     @under(*WITH_CARDS)
     def test_the_xml_has_each_cycle_under_its_own_context(self) -> None:

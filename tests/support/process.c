@@ -11,11 +11,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* The guard page below keeps the kernel from joining it to a fiber's stack, which is scanned to its end. */
 void *unscanned_memory(size_t bytes)
 {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    size_t guard_bytes = (size_t)getpagesize();
+    char *memory = mmap(NULL, guard_bytes + bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_true(memory != MAP_FAILED);
-    return memory;
+    assert_int_equal(mprotect(memory + guard_bytes, bytes, PROT_READ | PROT_WRITE), 0);
+    return memory + guard_bytes;
 }
 
 char *read_descriptor(int descriptor)
