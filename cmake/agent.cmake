@@ -19,7 +19,7 @@ target_include_directories(lucidgc_jvm_door SYSTEM PRIVATE ${JVMTI_INCLUDE_DIREC
 set(agent_engine lucidgc_engine)
 if(LUCIDGC_SANITIZE MATCHES "address|thread")
     set(agent_engine lucidgc_jvm_engine)
-    lucidgc_add_objects(${agent_engine} os events formats options)
+    lucidgc_add_objects(${agent_engine} ${os_folders} events formats options)
     set(agent_exemption -fno-sanitize=address,thread)
     target_compile_options(${agent_engine} PRIVATE ${agent_exemption})
     target_compile_options(lucidgc_jvm_door PRIVATE ${agent_exemption})

@@ -46,7 +46,8 @@ function(lucidgc_add_shared_library target door)
     lucidgc_optimise_at_link_time(${target})
 endfunction()
 
-lucidgc_add_objects(lucidgc_engine os events formats heap trace policy observe options api)
+set(os_folders os os/unwind os/symbols os/demangle)
+lucidgc_add_objects(lucidgc_engine ${os_folders} events formats heap trace policy observe options api)
 
 lucidgc_add_objects(lucidgc_precise_door heap/precise trace/precise policy/precise api/precise)
 lucidgc_add_shared_library(lucidgc_shared lucidgc_precise_door

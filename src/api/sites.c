@@ -3,7 +3,7 @@
 
 #include "api/management.h"
 #include "observe/sites_stacks.h"
-#include "os/symbols.h"
+#include "os/symbols/symbols.h"
 
 struct shown_site {
     lgc_site site;

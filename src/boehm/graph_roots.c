@@ -3,7 +3,7 @@
 #include "boehm/graph.h"
 #include "boehm/pthreads.h"
 #include "heap/bin.h"
-#include "os/data_symbols.h"
+#include "os/symbols/data_symbols.h"
 #include "trace/finalizers.h"
 #include "trace/roots.h"
 #include "trace/stacks.h"

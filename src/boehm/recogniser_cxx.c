@@ -3,7 +3,7 @@
  * description, whose second word is its name. */
 #include "boehm/word_cache.h"
 #include "os/buffer.h"
-#include "os/demangle.h"
+#include "os/demangle/demangle.h"
 #include "os/mappings.h"
 
 #include <string.h>

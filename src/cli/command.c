@@ -44,15 +44,20 @@ void fail(enum exit_status status, const char *format, ...)
     exit(status);
 }
 
+char *formatted_from_list(const char *format, va_list arguments)
+{
+    char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0)
+        fail(STATUS_FAILED, "out of memory");
+    return text;
+}
+
 char *formatted(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = formatted_from_list(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        fail(STATUS_FAILED, "out of memory");
     return text;
 }
 

@@ -1,6 +1,7 @@
 /* What every subcommand shares: its declaration, the exit statuses and the form of a message. */
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 
 /* The last three are those of env(1) and the shells, so that they stand apart from a program's own. */
@@ -31,6 +32,8 @@ _Noreturn void fail(enum exit_status status, const char *format, ...) __attribut
 
 /* A new string for the caller to free. Ends the process when memory has run out. */
 char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *formatted_from_list(const char *format, va_list arguments)
+    __attribute__((format(printf, 1, 0), returns_nonnull));
 /* As calloc and reallocarray, and likewise. */
 void *allocated(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
 void *resized(void *block, size_t count, size_t item_bytes) __attribute__((returns_nonnull));

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A native frame has only an address, which os/symbols.h can name. A runtime's has only the rest. */
+/* A native frame has only an address, which os/symbols/symbols.h can name. A runtime's has only the rest. */
 struct site_frame {
     uintptr_t address;
     const char *function;

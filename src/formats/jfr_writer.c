@@ -1,7 +1,7 @@
 #include "formats/jfr_writer.h"
 
 #include "events/java_name.h"
-#include "os/symbols.h"
+#include "os/symbols/symbols.h"
 #include "os/thread.h"
 
 #include <stdio.h>

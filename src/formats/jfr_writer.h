@@ -6,7 +6,7 @@
 #include "formats/jfr_file.h"
 #include "formats/jfr_types.h"
 #include "formats/jfr_values.h"
-#include "os/unwind.h"
+#include "os/unwind/unwind.h"
 
 #include <sys/types.h>
 

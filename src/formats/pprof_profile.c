@@ -1,7 +1,7 @@
 #include "formats/pprof_profile.h"
 
 #include "formats/pprof_wire.h"
-#include "os/symbols.h"
+#include "os/symbols/symbols.h"
 
 /* The numbers of the fields, by message. */
 enum {

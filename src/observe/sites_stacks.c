@@ -2,7 +2,7 @@
 
 #include "formats/intern.h"
 #include "os/memory.h"
-#include "os/unwind.h"
+#include "os/unwind/unwind.h"
 
 /* Some 15,000 of the deepest stacks. Half as much again is for their innermost frames, and as much for the
  * innermost alone: a leak that begins after months must still be named. */

@@ -12,17 +12,6 @@
 
 #define PRIVATE_MODE (S_IRUSR | S_IWUSR)
 
-struct link_name {
-    char text[sizeof "/proc/self/fd/2147483647"];
-};
-
-static struct link_name link_to(const struct os_descriptor *descriptor)
-{
-    struct link_name name;
-    (void)snprintf(name.text, sizeof name.text, "/proc/self/fd/%d", descriptor->number);
-    return name;
-}
-
 static int open_private(struct os_private_file *file, const char *path, int flags)
 {
     return os_descriptor_adopt(&file->descriptor,
@@ -34,7 +23,7 @@ static void resolve_path(struct os_private_file *file, const char *path)
 {
     struct stat status;
     ssize_t bytes = open_private(file, path, O_PATH) == 0
-                        ? readlink(link_to(&file->descriptor).text, file->path, PATH_MAX - 1)
+                        ? readlink(os_descriptor_link(&file->descriptor).text, file->path, PATH_MAX - 1)
                         : 0;
     file->path[bytes > 0 ? bytes : 0] = '\0';
     if (stat(file->path, &status) != 0 || !os_descriptor_describes(&file->descriptor, &status))
@@ -50,7 +39,7 @@ static bool begin_unnamed(struct os_private_file *file)
     *name = '\0';
     int error = open_private(file, file->temporary_path, O_RDWR | O_TMPFILE);
     *name = first;
-    if (!error && access(link_to(&file->descriptor).text, F_OK) != 0)
+    if (!error && access(os_descriptor_link(&file->descriptor).text, F_OK) != 0)
         os_descriptor_close(&file->descriptor);
     return file->descriptor.is_open;
 }
@@ -115,8 +104,8 @@ int os_private_publish(struct os_private_file *file)
 {
     if (!file->has_name) {
         unlink(file->temporary_path);
-        file->has_name = linkat(AT_FDCWD, link_to(&file->descriptor).text, AT_FDCWD, file->temporary_path,
-                                AT_SYMLINK_FOLLOW) == 0;
+        file->has_name = linkat(AT_FDCWD, os_descriptor_link(&file->descriptor).text, AT_FDCWD,
+                                file->temporary_path, AT_SYMLINK_FOLLOW) == 0;
     }
     if (!file->has_name || rename(file->temporary_path, file->path) != 0)
         return errno;

@@ -14,22 +14,11 @@
 
 #define COPY_BYTES (256 * KIB)
 
-struct link_name {
-    char text[sizeof "/proc/self/fd/2147483647"];
-};
-
-static struct link_name link_to(const struct os_descriptor *descriptor)
-{
-    struct link_name name;
-    (void)snprintf(name.text, sizeof name.text, "/proc/self/fd/%d", descriptor->number);
-    return name;
-}
-
 /* From here on the file's path is the one that it has now, past any symbolic link. */
 static int choose_name(struct os_successor *successor, struct os_file *file)
 {
     struct stat status;
-    ssize_t bytes = readlink(link_to(&file->descriptor).text, successor->path, PATH_MAX - 1);
+    ssize_t bytes = readlink(os_descriptor_link(&file->descriptor).text, successor->path, PATH_MAX - 1);
     successor->path[bytes > 0 ? bytes : 0] = '\0';
     if (stat(successor->path, &status) == 0 && os_descriptor_describes(&file->descriptor, &status))
         memcpy(file->path, successor->path, PATH_MAX);
@@ -45,7 +34,7 @@ static bool begin_unnamed(struct os_successor *successor)
     *name = '\0';
     int error = os_descriptor_open(&successor->descriptor, successor->path, O_RDWR | O_TMPFILE);
     *name = first;
-    if (!error && access(link_to(&successor->descriptor).text, F_OK) != 0)
+    if (!error && access(os_descriptor_link(&successor->descriptor).text, F_OK) != 0)
         os_descriptor_close(&successor->descriptor);
     return successor->descriptor.is_open;
 }
@@ -105,8 +94,8 @@ static int give_name(struct os_successor *successor, struct os_file *file)
     if (error)
         return error;
     unlink(successor->path);
-    successor->has_name = linkat(AT_FDCWD, link_to(&successor->descriptor).text, AT_FDCWD, successor->path,
-                                 AT_SYMLINK_FOLLOW) == 0;
+    successor->has_name = linkat(AT_FDCWD, os_descriptor_link(&successor->descriptor).text, AT_FDCWD,
+                                 successor->path, AT_SYMLINK_FOLLOW) == 0;
     return successor->has_name ? 0 : errno;
 }
 

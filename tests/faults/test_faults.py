@@ -45,7 +45,8 @@ class List(unittest.TestCase):
         libraries = [BUILD / "lib/lucidgc/libgc.so.1", BUILD / "lib/liblucidgc.so"]
         symbols = subprocess.check_output(["nm", "--dynamic", "--undefined-only", *libraries], text=True)
         imports = set(re.findall(r" U (?:__(?=\w+_chk@))?(\w+?)(?:_chk)?@", symbols))
-        sources = {path.name: path.read_text() for path in SOURCES.glob("*.[ch]")}
+        sources = {path.name: path.read_text() for path in SOURCES.rglob("*.[ch]")
+                   if path.parent.name != "agent"}
         self.assertLessEqual({"mmap", "tgkill", "ioctl"}, calls_in("".join(sources.values()), imports))
         for name, source in sources.items():
             self.assertEqual(self.unlisted(source, imports), set(), f"{name}: see calls.py and injector.c")

@@ -56,7 +56,7 @@ else()
 endif()
 
 foreach(name elf names)
-    add_harness(${name} "$<FILTER:$<TARGET_OBJECTS:lucidgc_engine>,INCLUDE,/src/os/[^/]*$>")
+    add_harness(${name} "$<FILTER:$<TARGET_OBJECTS:lucidgc_engine>,INCLUDE,/src/os/>")
     lucidgc_optimise_at_link_time(fuzz_${name})
 endforeach()
 

@@ -1,9 +1,9 @@
 /* A library whose addresses equal its offsets, both as a file and as it would be loaded: its headers,
  * symbols, separate debug file, lines, inlined calls and unwind tables. */
 #include "harness.h"
-#include "os/elf_debug.h"
-#include "os/frame_rule.h"
-#include "os/frame_table.h"
+#include "os/symbols/elf_debug.h"
+#include "os/unwind/frame_rule.h"
+#include "os/unwind/frame_table.h"
 
 #include <link.h>
 #include <stdio.h>

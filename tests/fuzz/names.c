@@ -1,6 +1,6 @@
 /* A mangled name, as a symbol's and as a type's. */
 #include "harness.h"
-#include "os/demangle.h"
+#include "os/demangle/demangle.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -28,7 +28,7 @@ static void print_scalar(struct jfr_value value)
 
 static void print_at(struct jfr_value value, const char *path)
 {
-    if (jfr_is_array(value)) {
+    if (value.is_array) {
         putchar('[');
         const char *separator = "";
         for (struct jfr_value item; jfr_next_item(&value, &item); separator = ",") {

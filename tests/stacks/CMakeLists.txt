@@ -1,6 +1,6 @@
 # Stack capture and symbols. src/os is made into libraries in the ways that the collector is, behind a probe.
 
-lucidgc_add_objects(stacks_objects os)
+lucidgc_add_objects(stacks_objects ${os_folders})
 target_sources(stacks_objects PRIVATE probe.c)
 add_library(stacks_shared SHARED $<TARGET_OBJECTS:stacks_objects>)
 target_link_options(stacks_shared PRIVATE LINKER:-z,now)
@@ -65,7 +65,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_executable(stacks_describe describe.c)
 target_link_libraries(stacks_describe PRIVATE stacks_shared)
-file(GLOB demangler CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/os/demangle*.c)
+file(GLOB demangler CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/os/demangle/*.c)
 add_executable(stacks_demangle demangle_filter.c ${demangler} ${PROJECT_SOURCE_DIR}/src/os/memory.c)
 target_link_options(stacks_demangle PRIVATE LINKER:-z,now)
 foreach(tool stacks_describe stacks_demangle)

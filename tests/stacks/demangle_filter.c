@@ -1,6 +1,6 @@
 /* Demangles each line of its input, as `c++filt -i` does; with an argument, as types. It runs on a small
  * stack, and the name and the result each end at a page that cannot be touched. */
-#include "os/demangle.h"
+#include "os/demangle/demangle.h"
 #include "os/memory.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The public face of a library that captures stacks some calls deep, as the collector does. */
 #pragma once
 
-#include "os/symbols.h"
-#include "os/unwind.h"
+#include "os/symbols/symbols.h"
+#include "os/unwind/unwind.h"
 
 #pragma GCC visibility push(default)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 DESCRIBE = os.environ["DESCRIBE"]
 SOURCES = Path(__file__).resolve().parents[2] / "src"
 # The first has a sequence of several slices, and the second has lines from a header.
-UNITS = ["os/demangle_print.c", "os/frame_bytes.c"]
+UNITS = ["os/demangle/demangle_print.c", "os/unwind/frame_bytes.c"]
 Place = tuple[str, str, int]
 
 
@@ -61,7 +61,7 @@ class Lines(unittest.TestCase):
 
     def assert_paths(self, places: list[Place], are_absolute: bool) -> None:
         paths = {os.path.normpath(file) for _, file, _ in places}
-        for name in [*UNITS, "os/frame_bytes.h"]:
+        for name in [*UNITS, "os/unwind/frame_bytes.h"]:
             self.assertIn(str(SOURCES / name) if are_absolute else name, paths)
 
     def test_every_version_from_gcc(self) -> None:

@@ -19,11 +19,8 @@ void finding_say(struct json_object *finding, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = formatted_from_list(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        fail(STATUS_FAILED, "out of memory");
     struct json_object *parts = json_append(json_object_object_get(finding, "sentences"), json_new_array());
     for (char *rest = text; rest;)
         json_append(parts, json_text(strsep(&rest, NAME(""))));

@@ -69,7 +69,6 @@ bool jfr_next_item(struct jfr_value *array, struct jfr_value *item);
 uint64_t jfr_position(struct jfr_value value);
 
 bool jfr_is_null(struct jfr_value value);
-bool jfr_is_array(struct jfr_value value);
 /* A boolean is 0 or 1. A time or a span of time, in whatever unit, comes as nanoseconds. */
 int64_t jfr_integer(struct jfr_value value);
 /* NaN when absent. */

@@ -113,11 +113,6 @@ bool jfr_is_null(struct jfr_value value)
     return !value.type;
 }
 
-bool jfr_is_array(struct jfr_value value)
-{
-    return value.is_array;
-}
-
 static enum type_kind kind_of(struct jfr_value value)
 {
     return value.type && !value.is_array ? value.type->kind : KIND_STRUCT;
