@@ -22,8 +22,10 @@ KINDS = ("Full", "Cleanup")
 
 # The least heap is so large that G1 starts cycles of its own only while it swells.
 FLAGS = ("-XX:TieredStopAtLevel=4", "-Xms80m", "-Xmx320m", "-XX:MinHeapFreeRatio=10",
-         "-XX:MaxHeapFreeRatio=30", "-XX:-ShrinkHeapInSteps",
-         "-XX:StartFlightRecording=filename=own.jfr,settings=profile", gc_log.FLAG)
+         "-XX:MaxHeapFreeRatio=30", "-XX:-ShrinkHeapInSteps", gc_log.FLAG)
+OWN_RECORDING = "-XX:StartFlightRecording=filename=own.jfr,settings=profile"
+# When JFR looks at one of these while G1 is marking, that dead object survives the cycle, and counts.
+WITHOUT_OLD_OBJECTS = ",jdk.OldObjectSample#enabled=false"
 YOUNG_FLAGS = ("-Xmn8m", "-XX:MaxTenuringThreshold=2", "-XX:+UseAdaptiveSizePolicyWithSystemGC")
 # So that a generation is old when it dies: a concurrent cycle keeps the young dead that old ones refer to.
 GENERATION_COLLECTIONS = 3
@@ -64,7 +66,8 @@ class StressRun:
         self.report = Report()
 
     def start(self) -> Jvm:
-        flags = [*FLAGS, *YOUNG_FLAGS * self.is_walked]
+        counts_cycles = self.collector == "G1" and self.jdk.version >= 21
+        flags = [*FLAGS, *YOUNG_FLAGS * self.is_walked, OWN_RECORDING + WITHOUT_OLD_OBJECTS * counts_cycles]
         if self.setup == CONCURRENT:
             flags.append("-XX:+ExplicitGCInvokesConcurrent")
         options = OPTIONS if self.is_walked else f"{OPTIONS},census-interval=1s"
