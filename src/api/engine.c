@@ -5,6 +5,7 @@
 #include "heap/pools.h"
 #include "observe/log.h"
 #include "policy/allocate.h"
+#include "policy/forerunner.h"
 #include "policy/pace.h"
 #include "policy/sizing.h"
 #include "trace/background.h"
@@ -103,6 +104,8 @@ bool engine_start(const struct policy *policy, struct space_needs needs, lgc_err
         return false;
     }
     collector.policy = policy;
+    if (policy == &optthruput_policy)
+        forerunner_open();
     apply_fixed_options(needs.precise);
     size_classes_init();
     mutators_init();

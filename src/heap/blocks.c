@@ -25,6 +25,9 @@ static int32_t search_from[SEARCH_SIZES];
 /* Since the heap last shrank. */
 static size_t released_hole_blocks;
 
+/* Since memory was last given back. */
+static size_t touched_end_block;
+
 static size_t mapped_blocks(void)
 {
     return space.bytes / BLOCK_BYTES;
@@ -151,6 +154,8 @@ size_t blocks_take(size_t count, size_t alignment, bool *zeroed)
     if (dirty < count) {
         space_prepare(first, count);
         limit_resident_holes();
+        if (block_counts.on_fresh_blocks)
+            block_counts.on_fresh_blocks(end);
     }
     return first;
 }
@@ -187,8 +192,24 @@ static void release_run(size_t first, size_t end, size_t dirty)
     block_counts.dirty_free -= dirty;
 }
 
+void blocks_note_touched(size_t end_block)
+{
+    touched_end_block = max_size(touched_end_block, end_block);
+}
+
+static void release_touched(void)
+{
+    size_t first = touched_end_block;
+    while (first > 1 && block_is_free(first - 1) && !block_is_dirty(first - 1))
+        first--;
+    if (first < touched_end_block)
+        release_run(first, touched_end_block, 0);
+    touched_end_block = 0;
+}
+
 void blocks_release_down_to(size_t resident)
 {
+    release_touched();
     size_t end = mapped_blocks();
     while (end > 1) {
         size_t surplus =

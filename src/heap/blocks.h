@@ -14,6 +14,8 @@ struct block_counts {
     size_t most_resident; /* the policy's limit on keeping holes in memory */
     size_t most_usable;   /* the heap's maximum */
     size_t held_back;     /* the part of that which is kept as room to compact in */
+    /* Told of the end of blocks that have been taken and held no memory; may be NULL. */
+    void (*on_fresh_blocks)(size_t end_block);
 };
 
 INTERNAL struct block_counts block_counts;
@@ -36,6 +38,9 @@ void blocks_give(size_t first, size_t count);
 
 /* Records that blocks which stay taken are no longer zero. */
 void blocks_soil(size_t first, size_t count);
+
+/* Records that free blocks below this one may hold memory, though they are zero. */
+void blocks_note_touched(size_t end_block);
 
 /* Maps addresses for `count` blocks in all, ahead of their use. */
 bool blocks_map(size_t count);

@@ -130,3 +130,9 @@ void os_prefer_huge_pages(void *start, size_t bytes, bool prefer)
 {
     madvise(start, bytes, prefer ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
+
+/* A write of our own would crash on a page that the program has protected meanwhile. */
+void os_touch(char *start, size_t bytes)
+{
+    madvise(start, bytes, MADV_POPULATE_WRITE);
+}

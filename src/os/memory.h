@@ -45,3 +45,7 @@ void os_region_uncommit(const struct os_region *region, void *start, size_t byte
 /* Gives the pages back; they read as zero afterwards. False if the kernel kept them. */
 bool os_release(void *start, size_t bytes);
 void os_prefer_huge_pages(void *start, size_t bytes, bool prefer);
+
+/* Makes the system supply the pages now, from Linux 5.14 on. Their contents stay, and other threads may be
+ * using them. */
+void os_touch(char *start, size_t bytes);

@@ -4,6 +4,7 @@
 #include "heap/tally.h"
 #include "os/clock.h"
 #include "policy/collector.h"
+#include "policy/forerunner.h"
 #include "policy/overlap.h"
 #include "policy/sampler.h"
 #include "policy/sampling.h"
@@ -276,6 +277,7 @@ static void *allocate_slowly(void *context)
         attend(false);
     if (atomic_load(&collector.owes_finalizers))
         collector_after_cycle();
+    forerunner_attend();
     collector_listen_for_doorbell();
     if (collector.collect_every_bytes)
         collect_under_stress(self);

@@ -30,14 +30,18 @@ static bool likely_to_pay(size_t expected_work_bytes)
     return expected_work_bytes >= LEAST_SHARED_WORK_BYTES;
 }
 
-bool team_gather(size_t expected_work_bytes)
+bool team_start(void)
 {
-    if (mark_rules.single_marker || !(collector.fixed_team || likely_to_pay(expected_work_bytes)))
-        return false;
     /* If the program has stopped the world, a stopped thread may hold what starting one needs. */
     if (!world.stop_depth || world.cooperative)
         helpers_start((collector.markers_at_checkpoint ?: collector_marker_limit()) - 1);
     return helpers_alive() != 0;
+}
+
+bool team_gather(size_t expected_work_bytes)
+{
+    return !mark_rules.single_marker && (collector.fixed_team || likely_to_pay(expected_work_bytes)) &&
+           team_start();
 }
 
 void team_review(struct cycle *cycle)

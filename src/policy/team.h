@@ -3,6 +3,9 @@
 
 #include "policy/cycle.h"
 
+/* Starts the helpers that are missing. False if there are none. */
+bool team_start(void);
+
 /* Before the pause: starts the helpers and returns true, if they are likely to pay. */
 bool team_gather(size_t expected_work_bytes);
 

@@ -28,6 +28,7 @@ static struct {
     unsigned idle;
     unsigned sleeping; /* some of the idle */
     size_t count;      /* also read without the lock */
+    void (*errand)(void);
     struct buffer entries;
 } CACHE_ALIGNED list;
 
@@ -125,11 +126,24 @@ static void open_list(void)
     unlock_and_announce();
 }
 
+static void run_errand(void)
+{
+    void (*errand)(void) = list.errand;
+    list.errand = NULL;
+    unlock();
+    errand();
+    lock_acquire(&list.lock);
+}
+
 /* Releases the lock while it waits. False if the time ran out. */
 static bool wait_for_change(bool leader, uint64_t patience_ns)
 {
     unsigned changes = atomic_load(&list.changes);
     bool in_time = true;
+    if (!leader && list.errand) {
+        run_errand();
+        return true;
+    }
     list.idle++;
     if (list.open) {
         unlock();
@@ -192,6 +206,17 @@ void worklist_drain_together(struct marker *leader, bool (*drain)(struct marker 
 bool worklist_await_as_helper(struct marker *marker, bool was_busy, uint64_t patience_ns)
 {
     return await(marker, false, was_busy, patience_ns);
+}
+
+void worklist_send_on_errand(void (*errand)(void))
+{
+    lock_acquire(&list.lock);
+    list.errand = errand;
+    atomic_fetch_add(&list.changes, 1);
+    bool wakes = list.sleeping;
+    unlock();
+    if (wakes)
+        os_wake(&list.changes, 1);
 }
 
 void worklist_dismiss_helper(bool dismiss)

@@ -36,6 +36,9 @@ void worklist_drain_together(struct marker *leader, bool (*drain)(struct marker 
  * False after `patience_ns` without a call for work. */
 bool worklist_await_as_helper(struct marker *marker, bool was_busy, uint64_t patience_ns);
 
+/* Has an idle helper call it. An errand that has not begun is replaced. */
+void worklist_send_on_errand(void (*errand)(void));
+
 /* Makes one waiting helper lose its patience now, or takes that back. */
 void worklist_dismiss_helper(bool dismiss);
 

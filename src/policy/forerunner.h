@@ -1,0 +1,9 @@
+/* While a large heap grows, an idle helper touches its next pages, so that the kernel clears them on another
+ * processor. */
+#pragma once
+
+/* For a policy whose helpers have nothing else to do between pauses. */
+void forerunner_open(void);
+
+/* Starts a helper if one has been missed. For a running thread. */
+void forerunner_attend(void);
