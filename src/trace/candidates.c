@@ -1,26 +1,37 @@
 /* From words to marked objects. Whether a word leads to an unmarked object cannot be predicted, so
- * each question is a loop over the whole batch that has no branch, and whose cache misses overlap. */
+ * each question is a loop over the whole batch that does not branch on it, and whose cache misses overlap. */
 #include "trace/mark_stack.h"
 
-/* The entry for the cell around an offset; `unmarked` says whether it holds an object to mark. */
+ALWAYS_INLINE bool is_allowed(struct view view, size_t displacement)
+{
+    if (view.near_displacements == UINT64_MAX)
+        return true;
+    return LIKELY(displacement < 64) ? view.near_displacements >> displacement & 1
+                                     : mark_rules_list(displacement);
+}
+
+/* The entry for the cell around an offset; `unmarked` says whether it holds an object to mark.
+ * Few words point into the heap but at no object, so that case is worth a branch. */
 ALWAYS_INLINE mark_entry look_through_span(struct view view, size_t offset, bool *unmarked)
 {
     struct span *span = &view.spans[offset >> BLOCK_SHIFT];
-    size_t in_span = (offset & (BLOCK_BYTES - 1)) + ((size_t)span->blocks_from_head << BLOCK_SHIFT);
-    span -= span->blocks_from_head;
+    size_t in_span = offset & (BLOCK_BYTES - 1);
+    if (UNLIKELY(span->blocks_from_head)) {
+        in_span += (size_t)span->blocks_from_head << BLOCK_SHIFT;
+        span -= span->blocks_from_head;
+    }
     size_t cell_in_span = (in_span * span->reciprocal >> 32) * span->cell_bytes;
     size_t displacement = in_span - cell_in_span;
     size_t cell = offset - displacement;
     unsigned state = view.marks[cell >> GRANULE_SHIFT];
 
-    bool wanted = displacement < span->cell_bytes;
-    if (view.near_displacements != UINT64_MAX)
-        wanted &= mark_rules_list(displacement);
-    wanted &= (state != MARK_NEW) | (cell_in_span < span->frontier);
-    wanted &= !(state & MARK_REACHED) & (state != MARK_FREED);
-    if (UNLIKELY(wanted > span->has_marks))
+    *unmarked = false;
+    if (UNLIKELY(displacement >= span->cell_bytes || state == MARK_FREED ||
+                 (state | (cell_in_span < span->frontier)) == MARK_NEW || !is_allowed(view, displacement)))
+        return 0;
+    if (UNLIKELY(!span->has_marks))
         span->has_marks = true;
-    *unmarked = wanted;
+    *unmarked = !(state & MARK_REACHED);
     return make_entry(view.base + cell, span->shape);
 }
 

@@ -4,12 +4,14 @@
 #include "trace/stamps.h"
 #include "trace/worklist.h"
 
+#include <string.h>
+
 enum {
     /* With fewer entries than this on the stack, a batch costs more than it hides. */
     WIDE_FROM_ENTRIES = 16,
-    /* Work between looks at whether another marker wants some: about ten microseconds. */
+    /* Work between looks at whether another marker wants some: ten to twenty microseconds. */
     STEP_BATCHES = 12,
-    CHAIN_STEP_ENTRIES = STEP_BATCHES * BATCH_ENTRIES,
+    CHAIN_STEP_ENTRIES = STEP_BATCHES * BATCH_ENTRIES / 2,
 };
 
 const struct stamps *stamps;
@@ -66,27 +68,36 @@ ALWAYS_INLINE void follow_chain(struct marker *marker, struct stamper stamper)
     marker->top = top;
 }
 
-ALWAYS_INLINE size_t fetch_batch(struct marker *marker, mark_entry *batch)
+ALWAYS_INLINE void prefetch_entry(mark_entry entry)
+{
+    const char *start = (const char *)entry_address(entry);
+    /* A small object's size. For the others it is as good a guess as any. */
+    size_t bytes = (uint8_t)entry_code(entry);
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + bytes / 2);
+    __builtin_prefetch(start + bytes - 1);
+}
+
+/* A processor can follow only a dozen requests for memory at once, so the scan of the batch before makes one
+ * with each of its `scanned_count` objects. */
+ALWAYS_INLINE size_t take_batch(struct marker *marker, mark_entry *batch, size_t scanned_count)
 {
     size_t count = min_size((size_t)(marker->top - marker->stack), BATCH_ENTRIES);
-    const mark_entry *taken = marker->top -= count;
-    for (size_t i = 0; i < count; i++) {
-        mark_entry entry = batch[i] = taken[i];
-        const char *start = (const char *)entry_address(entry);
-        __builtin_prefetch(start);
-        /* A small object's last byte. For the others it is as good a guess as any. */
-        __builtin_prefetch(start + (uint8_t)entry_code(entry) - 1);
-    }
+    marker->top -= count;
+    memcpy(batch, marker->top, count * sizeof *batch);
+    for (size_t i = scanned_count; i < count; i++)
+        prefetch_entry(batch[i]);
     return count;
 }
 
 ALWAYS_INLINE void scan_batch(struct marker *marker, const mark_entry *entry, const mark_entry *batch_end,
-                              struct stamper stamper)
+                              const mark_entry *arriving, struct stamper stamper)
 {
     struct view view = make_view(true);
     size_t *next = marker->candidates + marker->candidate_count;
     size_t scanned_bytes = 0;
     for (; entry < batch_end; entry++) {
+        prefetch_entry(*arriving++);
         if (UNLIKELY(entry_code(*entry) >= SHAPE_BY_LAYOUT)) {
             marker->candidate_count = (size_t)(next - marker->candidates);
             marker_scan_other_entry(marker, *entry);
@@ -116,11 +127,11 @@ ALWAYS_INLINE void work_in_batches(struct marker *marker, struct stamper stamper
 {
     mark_entry *fetched = marker->batches[0];
     mark_entry *arriving = marker->batches[1];
-    size_t count = fetch_batch(marker, fetched);
+    size_t count = take_batch(marker, fetched, 0);
     for (size_t round = 1;
          count || (round < STEP_BATCHES && marker->top >= marker->stack + WIDE_FROM_ENTRIES); round++) {
-        size_t arriving_count = round < STEP_BATCHES ? fetch_batch(marker, arriving) : 0;
-        scan_batch(marker, fetched, fetched + count, stamper);
+        size_t arriving_count = round < STEP_BATCHES ? take_batch(marker, arriving, count) : 0;
+        scan_batch(marker, fetched, fetched + count, arriving, stamper);
         mark_entry *spare = fetched;
         fetched = arriving;
         arriving = spare;

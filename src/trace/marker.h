@@ -12,7 +12,7 @@ enum {
     MARK_STACK_ENTRIES = 4096,
     MOST_CANDIDATES = 384,
     /* One batch is fetched while the one before is scanned, which must outlast a miss to memory. */
-    BATCH_ENTRIES = 48,
+    BATCH_ENTRIES = 96,
 };
 
 struct marker;
