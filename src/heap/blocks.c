@@ -155,7 +155,7 @@ size_t blocks_take(size_t count, size_t alignment, bool *zeroed)
         space_prepare(first, count);
         limit_resident_holes();
         if (block_counts.on_fresh_blocks)
-            block_counts.on_fresh_blocks(end);
+            block_counts.on_fresh_blocks(first, end);
     }
     return first;
 }

@@ -14,8 +14,8 @@ struct block_counts {
     size_t most_resident; /* the policy's limit on keeping holes in memory */
     size_t most_usable;   /* the heap's maximum */
     size_t held_back;     /* the part of that which is kept as room to compact in */
-    /* Told of the end of blocks that have been taken and held no memory; may be NULL. */
-    void (*on_fresh_blocks)(size_t end_block);
+    /* Told of blocks that have been taken and held no memory; may be NULL. */
+    void (*on_fresh_blocks)(size_t first_block, size_t end_block);
 };
 
 INTERNAL struct block_counts block_counts;

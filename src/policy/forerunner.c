@@ -20,6 +20,7 @@ static struct {
     atomic_size_t next, end;
     size_t reached;
     atomic_bool lacks_helper;
+    atomic_bool is_alone; /* none could be started */
 } forerunner;
 
 static void touch_chunks(void)
@@ -30,10 +31,13 @@ static void touch_chunks(void)
 }
 
 /* With the heap lock. */
-static void on_fresh_blocks(size_t end_block)
+static void on_fresh_blocks(size_t first_block, size_t end_block)
 {
     size_t reached = round_up(end_block * BLOCK_BYTES, CHUNK_BYTES);
     if (reached == forerunner.reached || space.has_gaps || collector.paces_cycles)
+        return;
+    /* A large object may never be written, and the next is likely to be another. */
+    if ((end_block - first_block) * BLOCK_BYTES >= CHUNK_BYTES)
         return;
     forerunner.reached = reached;
     size_t lead_bytes =
@@ -43,8 +47,10 @@ static void on_fresh_blocks(size_t end_block)
     if (end <= reached)
         return;
     if (!helpers_alive()) {
-        /* That brings the next refill to the slow path. */
-        forerunner.lacks_helper = collector.owes_finalizers = true;
+        /* No thread can be started under this lock. The second flag brings the next refill to the slow path.
+         */
+        if (!forerunner.is_alone)
+            forerunner.lacks_helper = collector.owes_finalizers = true;
         return;
     }
     if (forerunner.next < reached || forerunner.next > end)
@@ -65,6 +71,6 @@ void forerunner_attend(void)
         return;
     forerunner.lacks_helper = false;
     if (!collector.busy)
-        team_start();
+        forerunner.is_alone = !team_start();
     collector_unlock();
 }
