@@ -16,7 +16,7 @@
 #define SMALLEST_BUDGET_BYTES (256 * KIB)
 
 enum {
-    LINEAR_PERCENT = 60,
+    LINEAR_PERCENT = 55,
     /* Over a soft maximum, the budget is this share of the usual one. */
     TIGHT_BUDGET_DIVISOR = 8,
     /* A full heap with less than this share of its budget left is not grown for the rest. */

@@ -18,16 +18,19 @@
 /* And so does sweeping a span's marks, however few objects it holds. */
 #define SPAN_WORK_BYTES (KIB / 2)
 
-/* An object without pointers is marked but not read. */
 enum {
-    POINTER_FREE_WORK_DIVISOR = 4
+    /* An object without pointers is marked but not read. */
+    POINTER_FREE_WORK_DIVISOR = 4,
+    /* In a small heap, markers fight over the same lines of marks, so helpers pay only from more work on. */
+    CONTENTION_DIVISOR = 3,
 };
 
 void step_prepare(struct cycle *cycle)
 {
     if (collector.decide_toggle)
         toggles_update(collector.decide_toggle);
-    cycle->parallel = !cycle->order.should_abandon && team_gather(team_global_work_bytes());
+    cycle->parallel =
+        !cycle->order.should_abandon && team_gather(team_global_work_bytes() / CONTENTION_DIVISOR);
 }
 
 static void set_aside_unused_cells(void)
