@@ -3,6 +3,7 @@
 #include "api/management.h"
 #include "api/recorder.h"
 #include "observe/log.h"
+#include "policy/fallback.h"
 #include "policy/headroom.h"
 #include "policy/overlap.h"
 #include "policy/sizing.h"
@@ -33,6 +34,7 @@ bool lgc_checkpoint(lgc_error *error)
         (unsigned)min_size(engine.options.checkpoint_threads ?: 1, collector_marker_limit());
     helpers_dismiss(collector.markers_at_checkpoint - 1);
     background_dismiss();
+    fallback_begin_checkpoint();
     log_stop();
     recorder_stop_files();
     control_dismiss_thread();
@@ -91,6 +93,7 @@ static void take_up_surroundings(void)
     if (collector.policy->collect && heap_summary().capacity_bytes > sizing_soft_max_bytes())
         management_collect((struct cycle_order){.cause = CAUSE_CHECKPOINT});
     collector.markers_at_checkpoint = 0;
+    fallback_end_checkpoint();
     background_resize(overlap_thread_limit());
     helpers_dismiss(collector_marker_limit() - 1);
     if (collector.policy->collect)

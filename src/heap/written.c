@@ -1,6 +1,6 @@
 #include "heap/written.h"
 
-#include "heap/space.h"
+#include "heap/heap.h"
 
 #include <stdatomic.h>
 
@@ -31,6 +31,26 @@ bool written_start(void)
 void written_end(void)
 {
     os_dirty_close(&written.tracker);
+}
+
+/* Some kernels leave a page's protection behind, where the next tracker would take it for a clean page. */
+bool written_suspend(void)
+{
+    heap_lock();
+    bool works =
+        written.has_started && written_check() && written_unprotect(space.base, space.base + space.bytes);
+    if (works)
+        written.loss = OS_DIRTY_SUSPENDED;
+    if (written.loss)
+        written_end();
+    heap_unlock();
+    return works;
+}
+
+void written_resume(void)
+{
+    written.watched_bytes = 0;
+    written.loss = os_dirty_open(&written.tracker);
 }
 
 enum os_dirty_loss written_loss(void)

@@ -13,6 +13,11 @@ bool written_start(void);
 /* Gives the descriptors up, once tracking is lost. */
 void written_end(void);
 
+/* Gives them up for a time, in which tracking counts as lost. False if it was not working.
+ * Afterwards every page counts as written. Both need the collector lock, and no cycle under way. */
+bool written_suspend(void);
+void written_resume(void);
+
 enum os_dirty_loss written_loss(void);
 
 /* Makes sure that tracking still works, and extends it to all of the heap as it is now. It comes before

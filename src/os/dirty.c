@@ -47,6 +47,7 @@ const char *os_dirty_loss_text(enum os_dirty_loss loss)
         [OS_DIRTY_FORKED] = "this process is a forked child",
         [OS_DIRTY_CLOSED] = "the program has closed the collector's descriptors",
         [OS_DIRTY_REMAPPED] = "something else has been mapped inside the heap",
+        [OS_DIRTY_SUSPENDED] = "the process is at a checkpoint",
     };
     return texts[loss];
 }
@@ -104,7 +105,8 @@ static enum os_dirty_loss open_parts(struct os_dirty_tracker *tracker)
     error = os_descriptor_open(&tracker->page_map, "/proc/self/pagemap", O_RDONLY);
     if (error)
         return loss_from(error) == OS_DIRTY_NO_RESOURCES ? OS_DIRTY_NO_RESOURCES : OS_DIRTY_NO_PAGE_MAP;
-    tracker->is_original = os_map(OS_PAGE_BYTES);
+    if (!tracker->is_original)
+        tracker->is_original = os_map(OS_PAGE_BYTES);
     if (!tracker->is_original)
         return OS_DIRTY_NO_RESOURCES;
     if (madvise(tracker->is_original, OS_PAGE_BYTES, MADV_WIPEONFORK) != 0)

@@ -16,6 +16,7 @@ enum os_dirty_loss {
     OS_DIRTY_FORKED,
     OS_DIRTY_CLOSED,
     OS_DIRTY_REMAPPED,
+    OS_DIRTY_SUSPENDED,
 };
 
 /* A clause, such as "the process has forked". */

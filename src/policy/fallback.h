@@ -7,3 +7,8 @@
  * cycles from now on are those of optthruput, and the first such answer is explained on standard
  * error and in the log. Needs the collector lock. The world may be stopped. */
 bool fallback_is_needless(void);
+
+/* The kernel's record of written pages cannot be saved with the process, so cycles between these two are
+ * those of optthruput. They need the collector lock, and do nothing for a policy that tracks no pages. */
+void fallback_begin_checkpoint(void);
+void fallback_end_checkpoint(void);

@@ -4,7 +4,7 @@
 add_library(kernel_mock MODULE kernel_mock.c)
 target_link_libraries(kernel_mock PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(dirty_tests fallback.c forks.c harness.c interrupted.c marks.c policies.c writes.c
+add_executable(dirty_tests checkpoint.c fallback.c forks.c harness.c interrupted.c marks.c policies.c writes.c
                            ../support/batch.c ../support/collector.c ../support/fiber.c)
 target_include_directories(dirty_tests PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(dirty_tests PRIVATE test_suite gc)
