@@ -4,6 +4,7 @@
 #include "api/recorder.h"
 #include "heap/pools.h"
 #include "observe/log.h"
+#include "os/modules.h"
 #include "policy/allocate.h"
 #include "policy/forerunner.h"
 #include "policy/pace.h"
@@ -134,8 +135,10 @@ static void after_fork(bool in_child)
         return;
     if (!--fork_depth) {
         collector.busy = was_busy_before_fork;
-        if (in_child)
+        if (in_child) {
+            os_modules_after_fork_in_child();
             bare_fork_rule_out();
+        }
         mutators_after_fork(in_child);
         background_release();
         if (in_child)

@@ -8,7 +8,6 @@
 #include "observe/live.h"
 #include "observe/sites.h"
 #include "observe/statistics.h"
-#include "os/modules.h"
 #include "policy/sampler.h"
 #include "trace/graph.h"
 #include "trace/world.h"
@@ -198,7 +197,6 @@ void recorder_after_fork_in_child(void)
     if (outputs_has_any())
         outputs_leave_to_parent();
     control_after_fork_in_child();
-    os_modules_after_fork_in_child();
     sites_after_fork_in_child();
     errno = saved_errno;
 }

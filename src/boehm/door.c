@@ -14,6 +14,7 @@
 #include "boehm/pthreads.h"
 #include "heap/quota.h"
 #include "observe/live.h"
+#include "os/loader_lock.h"
 #include "os/output.h"
 #include "os/tls.h"
 #include "policy/optavgpause.h"
@@ -140,6 +141,7 @@ static void start(void)
     add_standard_kinds();
     notifications_start();
     classes_start();
+    os_loader_lock_find();
     start_engine();
     GC_least_plausible_heap_addr = space.base;
     GC_greatest_plausible_heap_addr = space.base + space.largest_bytes;

@@ -1,10 +1,43 @@
 #include "os/modules.h"
 
+#include "os/loader_lock.h"
 #include "os/lock.h"
+#include "os/mappings.h"
 
 #include <link.h>
 
+enum {
+    /* One for each generation of forks at most. */
+    MOST_REMNANTS = 16
+};
+
 static bool may_be_stuck;
+
+/* Modules that a fork has caught in dlclose: unmapped, but listed for ever. They are known by the addresses
+ * of their names, which are never freed. */
+static struct {
+    const char *names[MOST_REMNANTS];
+    unsigned count;
+} remnants;
+
+struct module_walk {
+    int (*visit)(struct dl_phdr_info *module, size_t size, void *context);
+    void *context;
+};
+
+static int visit_unless_remnant(struct dl_phdr_info *module, size_t size, void *context)
+{
+    const struct module_walk *walk = context;
+    for (unsigned i = 0; i < remnants.count; i++)
+        if (remnants.names[i] == module->dlpi_name)
+            return 0;
+    return walk->visit(module, size, walk->context);
+}
+
+static void each_module(int (*visit)(struct dl_phdr_info *module, size_t size, void *context), void *context)
+{
+    dl_iterate_phdr(visit_unless_remnant, &(struct module_walk){visit, context});
+}
 
 struct frozen_call {
     void (*body)(void *context);
@@ -27,9 +60,22 @@ void os_with_modules_frozen(void (*body)(void *context), void *context)
     dl_iterate_phdr(call_once, &(struct frozen_call){body, context});
 }
 
+static int note_if_unmapped(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    const char *headers = (const char *)module->dlpi_phdr;
+    if (remnants.count < MOST_REMNANTS && !os_is_mapped(headers, headers + 1))
+        remnants.names[remnants.count++] = module->dlpi_name;
+    return 0;
+}
+
 void os_modules_after_fork_in_child(void)
 {
-    may_be_stuck |= !os_is_single_threaded();
+    enum os_loader_lock_state state = os_loader_lock_reset();
+    if (state == OS_LOADER_LOCK_WAS_HELD)
+        each_module(note_if_unmapped, NULL);
+    may_be_stuck |= state == OS_LOADER_LOCK_UNKNOWN && !os_is_single_threaded();
 }
 
 bool os_modules_may_be_stuck(void)
@@ -73,7 +119,7 @@ static int visit_segments(struct dl_phdr_info *module, size_t size, void *contex
 void os_visit_static_data(void (*visit)(const char *name, const char *start, const char *end, void *context),
                           void *context)
 {
-    dl_iterate_phdr(visit_segments, &(struct data_walk){visit, context});
+    each_module(visit_segments, &(struct data_walk){visit, context});
 }
 
 static int visit_constants(struct dl_phdr_info *module, size_t size, void *context)
@@ -94,7 +140,7 @@ void os_visit_relocated_constants(void (*visit)(const char *name, const char *st
                                                 void *context),
                                   void *context)
 {
-    dl_iterate_phdr(visit_constants, &(struct data_walk){visit, context});
+    each_module(visit_constants, &(struct data_walk){visit, context});
 }
 
 static int read_changes(struct dl_phdr_info *module, size_t size, void *changes)
@@ -128,5 +174,5 @@ static int visit_tls_segment(struct dl_phdr_info *module, size_t size, void *con
 
 void os_visit_tls_modules(void (*visit)(size_t id, size_t bytes, void *context), void *context)
 {
-    dl_iterate_phdr(visit_tls_segment, &(struct tls_walk){visit, context});
+    each_module(visit_tls_segment, &(struct tls_walk){visit, context});
 }

@@ -8,8 +8,8 @@
 /* Runs `body` while no library can be loaded or unloaded, and no other thread holds the loader's list. */
 void os_with_modules_frozen(void (*body)(void *context), void *context);
 
-/* In the child of a fork, the list stays locked for ever if another of the parent's threads held it. That is
- * in doubt until it has been frozen once. */
+/* Unlocks the list, which another of the parent's threads may have held; see loader_lock.h. Without
+ * os_loader_lock_find it may be stuck, which is in doubt until it has been frozen once. */
 void os_modules_after_fork_in_child(void);
 bool os_modules_may_be_stuck(void);
 
