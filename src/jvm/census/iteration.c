@@ -6,24 +6,38 @@
 #include "jvm/pauses.h"
 #include "jvm/walk/walker.h"
 
+enum {
+    STRAY_TAG = -1,
+    /* Each costs the JVM a tag and a handle. */
+    MOST_TAGGED_STRAYS = 50000,
+};
+
 /* A class's tag is its number in the tally. The tags are in an environment of their own, and go with it. */
 struct iteration {
     jvmtiEnv *jvmti;
     struct tally *tally;
-    class_id others; /* for those that are loaded after the tagging */
+    /* Strays are the objects of classes that were loaded after the tagging. */
+    uint64_t stray_objects;
+    uint64_t stray_bytes;
 };
+
+/* 0 if it has no name. */
+static jlong tag_class(JNIEnv *jni, struct iteration *iteration, jclass class, struct bytes *name)
+{
+    jlong tag = java_name_class(jni, class, name) ? tally_class(iteration->tally, bytes_at(name, 0)) : 0;
+    (*iteration->jvmti)->SetTag(iteration->jvmti, class, tag);
+    return tag;
+}
 
 static bool tag_classes(JNIEnv *jni, struct iteration *iteration)
 {
-    jvmtiEnv *jvmti = iteration->jvmti;
     jint count = 0;
     jclass *classes = java_list_classes(jni, &count);
     if (!classes)
         return false;
     struct bytes name = {0};
     for (jint index = 0; index < count; index++) {
-        if (java_name_class(jni, classes[index], &name))
-            (*jvmti)->SetTag(jvmti, classes[index], tally_class(iteration->tally, bytes_at(&name, 0)));
+        tag_class(jni, iteration, classes[index], &name);
         (*jni)->DeleteLocalRef(jni, classes[index]);
     }
     bytes_free(&name);
@@ -33,11 +47,52 @@ static bool tag_classes(JNIEnv *jni, struct iteration *iteration)
 
 static jint JNICALL count_object(jlong class_tag, jlong bytes, jlong *tag, jint length, void *context)
 {
-    (void)tag;
     (void)length;
     struct iteration *iteration = context;
-    tally_add_objects(iteration->tally, (class_id)class_tag ?: iteration->others, 1, (uint64_t)bytes);
+    if (class_tag) {
+        tally_add_objects(iteration->tally, (class_id)class_tag, 1, (uint64_t)bytes);
+        return 0;
+    }
+    iteration->stray_bytes += (uint64_t)bytes;
+    if (++iteration->stray_objects <= MOST_TAGGED_STRAYS && !*tag)
+        *tag = STRAY_TAG;
     return 0;
+}
+
+static void place_stray(JNIEnv *jni, struct iteration *iteration, jobject stray, struct bytes *name)
+{
+    jvmtiEnv *jvmti = iteration->jvmti;
+    jclass class = (*jni)->GetObjectClass(jni, stray);
+    jlong tag = 0, bytes = 0;
+    (*jvmti)->GetTag(jvmti, class, &tag);
+    tag = tag ?: tag_class(jni, iteration, class, name);
+    if (tag > 0 && (*jvmti)->GetObjectSize(jvmti, stray, &bytes) == JVMTI_ERROR_NONE) {
+        tally_add_objects(iteration->tally, (class_id)tag, 1, (uint64_t)bytes);
+        iteration->stray_objects--;
+        iteration->stray_bytes -= (uint64_t)bytes;
+    }
+    (*jni)->DeleteLocalRef(jni, class);
+}
+
+/* Those that have been collected meanwhile, or were too many, count as other classes. */
+static void place_strays(JNIEnv *jni, struct iteration *iteration)
+{
+    jvmtiEnv *jvmti = iteration->jvmti;
+    jint count = 0;
+    jobject *strays = NULL;
+    if (iteration->stray_objects)
+        (*jvmti)->GetObjectsWithTags(jvmti, 1, &(jlong){STRAY_TAG}, &count, &strays, NULL);
+    java_expect_references(jni, count);
+    struct bytes name = {0};
+    for (jint index = 0; index < count; index++) {
+        place_stray(jni, iteration, strays[index], &name);
+        (*jni)->DeleteLocalRef(jni, strays[index]);
+    }
+    bytes_free(&name);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)strays);
+    if (iteration->stray_objects)
+        tally_add_objects(iteration->tally, tally_class(iteration->tally, NAME_OF_OTHERS),
+                          iteration->stray_objects, iteration->stray_bytes);
 }
 
 static jint JNICALL count_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *details,
@@ -83,12 +138,16 @@ static bool count(JNIEnv *jni, struct iteration *iteration, bool wants_reference
                                      &(jvmtiHeapCallbacks){.heap_iteration_callback = count_object},
                                      iteration) != JVMTI_ERROR_NONE)
         return false;
+    uint64_t iterated_ns = events_now_ns();
+    place_strays(jni, iteration);
+    uint64_t placing_ns = events_now_ns() - iterated_ns;
     if (wants_references &&
         (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL,
                                    &(jvmtiHeapCallbacks){.heap_reference_callback = count_reference},
                                    iteration) != JVMTI_ERROR_NONE)
         intern_clear(&iteration->tally->references);
-    facts->pause_added_ns = facts->counting_ns = events_now_ns() - facts->time_ns;
+    facts->counting_ns = events_now_ns() - facts->time_ns;
+    facts->pause_added_ns = facts->counting_ns - placing_ns;
     facts->is_in_pause = true;
     return true;
 }
@@ -100,7 +159,6 @@ bool iteration_take_census(JNIEnv *jni, enum census_trigger trigger, bool wants_
                       (*agent.vm)->GetEnv(agent.vm, (void **)&iteration.jvmti, JVMTI_VERSION_11) == JNI_OK;
     if (is_counted) {
         iteration.tally->facts.trigger = trigger;
-        iteration.others = tally_class(iteration.tally, NAME_OF_OTHERS);
         is_counted = count(jni, &iteration, wants_references);
         (*iteration.jvmti)->DisposeEnvironment(iteration.jvmti);
     }

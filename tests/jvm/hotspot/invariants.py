@@ -3,7 +3,8 @@
 The program makes numbered generations, each with a loader of its own, and keeps the last two. The number
 decides the name, size and count of a generation's markers. A seal shows that they are all there.
 
-A census that leaves out eden may also hold what died during its cycle, so fewer invariants apply to it.
+A census that leaves out eden may also hold what died during its cycle, and one by JVMTI what has died since its
+collection, so fewer invariants apply to those.
 """
 
 import re
@@ -43,6 +44,10 @@ def sealed_in(census: Census) -> list[int]:
     return sorted(number for number, _, _ in generations_in(census, "stress/Seal"))
 
 
+def may_hold_dead(census: Census) -> bool:
+    return bool(census.facts["leavesOutEden"] or census.facts["method"] == "jvmti")
+
+
 def faults_of_form(census: Census, known: Knowledge) -> Iterator[str]:
     if len(census.counts) != len(census.rows):
         yield "a class is listed twice"
@@ -68,7 +73,7 @@ def faults_of_total(census: Census) -> Iterator[str]:
 def faults_of_populations(census: Census, known: Knowledge) -> Iterator[str]:
     parked = PARKED if known.has_virtual_threads else 0
     bounds = {"Stress$Fixed": (FIXED, FIXED), "Stress$Parked": (parked, parked)}
-    if not census.facts["leavesOutEden"]:
+    if not may_hold_dead(census):
         ballast = census.of("Stress$Ballast").objects
         bounds |= {"Stress$Replaced": (REPLACED, REPLACED + WORKERS), "Stress$Litter": (0, 2 * WORKERS),
                    "Stress$Token": (0, TOKENS), "[LStress$Ballast;": (ballast - 1, ballast)}
@@ -97,10 +102,10 @@ def faults_of_generations(census: Census, known: Knowledge) -> Iterator[str]:
         yield "no generation is sealed"
     newest = max(sealed, default=-1)
     alive = {number for number in (newest - 1, newest) if number >= 0}
-    for number in alive if census.facts["leavesOutEden"] else {*alive, *sealed, *(present - {newest + 1})}:
+    for number in alive if may_hold_dead(census) else {*alive, *sealed, *(present - {newest + 1})}:
         if markers.get(number) != markers_of(number) or sealed.count(number) != 1:
             yield f"generation {number} has {markers.get(number)} of {markers_of(number)}, and seals {sealed}"
-    if not census.facts["leavesOutEden"] and present and max(present) - min(present) > 2:
+    if not may_hold_dead(census) and present and max(present) - min(present) > 2:
         yield f"generations {sorted(present)} were never alive together"
 
 
