@@ -3,6 +3,7 @@
 #include "heap/large_area.h"
 #include "os/cpu.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 /* Requests of up to this many blocks each remember where their search may start. */
@@ -26,7 +27,7 @@ static int32_t search_from[SEARCH_SIZES];
 static size_t released_hole_blocks;
 
 /* Since memory was last given back. */
-static size_t touched_end_block;
+static atomic_size_t touched_end_block;
 
 static size_t mapped_blocks(void)
 {
@@ -197,14 +198,18 @@ void blocks_note_touched(size_t end_block)
     touched_end_block = max_size(touched_end_block, end_block);
 }
 
+bool blocks_are_touched_ahead(void)
+{
+    return touched_end_block != 0;
+}
+
 static void release_touched(void)
 {
-    size_t first = touched_end_block;
+    size_t end = atomic_exchange(&touched_end_block, 0), first = end;
     while (first > 1 && block_is_free(first - 1) && !block_is_dirty(first - 1))
         first--;
-    if (first < touched_end_block)
-        release_run(first, touched_end_block, 0);
-    touched_end_block = 0;
+    if (first < end)
+        release_run(first, end, 0);
 }
 
 void blocks_release_down_to(size_t resident)

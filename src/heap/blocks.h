@@ -42,6 +42,9 @@ void blocks_soil(size_t first, size_t count);
 /* Records that free blocks below this one may hold memory, though they are zero. */
 void blocks_note_touched(size_t end_block);
 
+/* False once that memory has been given back. It needs no lock. */
+bool blocks_are_touched_ahead(void);
+
 /* Maps addresses for `count` blocks in all, ahead of their use. */
 bool blocks_map(size_t count);
 

@@ -39,6 +39,8 @@ bool written_suspend(void)
     heap_lock();
     bool works =
         written.has_started && written_check() && written_unprotect(space.base, space.base + space.bytes);
+    if (works && space.bytes)
+        works = survives(os_dirty_unwatch(&written.tracker, space.base, space.base + space.bytes));
     if (works)
         written.loss = OS_DIRTY_SUSPENDED;
     if (written.loss)

@@ -191,3 +191,8 @@ enum os_dirty_loss os_dirty_scan(const struct os_dirty_tracker *tracker, char *s
     }
     return OS_DIRTY_INTACT;
 }
+enum os_dirty_loss os_dirty_unwatch(const struct os_dirty_tracker *tracker, char *start, char *end)
+{
+    struct uffdio_range range = range_of(start, end);
+    return command(tracker, UFFDIO_UNREGISTER, &range);
+}

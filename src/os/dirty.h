@@ -50,3 +50,5 @@ enum os_dirty_loss os_dirty_scan(const struct os_dirty_tracker *tracker, char *s
 
 /* Makes pages count as written, which is far cheaper than a fault in each. */
 enum os_dirty_loss os_dirty_unprotect(const struct os_dirty_tracker *tracker, char *start, char *end);
+/* Closing does not do that while a child has the descriptors too. */
+enum os_dirty_loss os_dirty_unwatch(const struct os_dirty_tracker *tracker, char *start, char *end);

@@ -62,6 +62,11 @@ void os_loader_lock_find(void)
     dl_iterate_phdr(search_module, (void *)getauxval(AT_BASE));
 }
 
+bool os_loader_lock_is_ours(void)
+{
+    return loader_lock && __atomic_load_n(&loader_lock->__data.__owner, __ATOMIC_RELAXED) == gettid();
+}
+
 enum os_loader_lock_state os_loader_lock_reset(void)
 {
     static const pthread_mutex_t unlocked = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

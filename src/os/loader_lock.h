@@ -8,6 +8,9 @@
 /* No interface names it, so this looks for the mutex that dl_iterate_phdr takes. */
 void os_loader_lock_find(void);
 
+/* False also if it has not been found. */
+bool os_loader_lock_is_ours(void);
+
 enum os_loader_lock_state {
     OS_LOADER_LOCK_UNKNOWN,
     OS_LOADER_LOCK_WAS_FREE,

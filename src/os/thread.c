@@ -1,6 +1,7 @@
 #include "os/thread.h"
 
 #include "os/compiler.h"
+#include "os/loader_lock.h"
 #include "os/mappings.h"
 #include "os/memory.h"
 #include "os/output.h"
@@ -227,7 +228,8 @@ int os_signal_thread(const struct os_thread *thread, int signal)
 bool os_start_helper(void *(*body)(void *), void *argument, const char *name)
 {
     pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
+    /* A thread in dlopen may hold what starting one needs, while it waits for the list of modules. */
+    if (os_loader_lock_is_ours() || pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
     sigset_t previous;

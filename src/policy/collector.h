@@ -73,13 +73,14 @@ struct collector {
     atomic_bool awaits_loader;
     union {
         struct {
-            bool watches_allocation;     /* every refill must go through allocate's slow path */
-            atomic_bool owes_finalizers; /* a cycle has left them to the next thread that refills a bin */
-            bool samples_sites;          /* refills go through policy/sampler.h */
-            bool paces_cycles;           /* refills of bins attend to policy/overlap.h */
+            bool watches_allocation;      /* every refill must go through allocate's slow path */
+            atomic_bool owes_finalizers;  /* a cycle has left them to the next thread that refills a bin */
+            atomic_bool lacks_forerunner; /* that thread is to start a helper: see policy/forerunner.h */
+            _Alignas(uint32_t) bool samples_sites; /* refills go through policy/sampler.h */
+            bool paces_cycles;                     /* refills of bins attend to policy/overlap.h */
         };
-        uint16_t slow_chores; /* the first two, for one load */
-        uint32_t chores;      /* and all */
+        uint32_t slow_chores; /* the first three, for one load */
+        uint64_t chores;      /* and all */
     };
 };
 

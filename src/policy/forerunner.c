@@ -19,13 +19,11 @@ enum {
 static struct {
     atomic_size_t next, end;
     size_t reached;
-    atomic_bool lacks_helper;
-    atomic_bool is_alone; /* none could be started */
 } forerunner;
 
 static void touch_chunks(void)
 {
-    for (size_t offset; (offset = forerunner.next) < forerunner.end;)
+    for (size_t offset; (offset = forerunner.next) < forerunner.end && blocks_are_touched_ahead();)
         if (atomic_compare_exchange_strong(&forerunner.next, &offset, offset + CHUNK_BYTES))
             os_touch(space.base + offset, CHUNK_BYTES);
 }
@@ -47,10 +45,8 @@ static void on_fresh_blocks(size_t first_block, size_t end_block)
     if (end <= reached)
         return;
     if (!helpers_alive()) {
-        /* No thread can be started under this lock. The second flag brings the next refill to the slow path.
-         */
-        if (!forerunner.is_alone)
-            forerunner.lacks_helper = collector.owes_finalizers = true;
+        /* No thread can be started under this lock. */
+        collector.lacks_forerunner = true;
         return;
     }
     if (forerunner.next < reached || forerunner.next > end)
@@ -67,10 +63,10 @@ void forerunner_open(void)
 
 void forerunner_attend(void)
 {
-    if (!forerunner.lacks_helper || collector_lock_depth || !collector_lock_briefly())
+    if (!collector.lacks_forerunner || collector_lock_depth || !collector_lock_briefly())
         return;
-    forerunner.lacks_helper = false;
+    collector.lacks_forerunner = false;
     if (!collector.busy)
-        forerunner.is_alone = !team_start();
+        team_start();
     collector_unlock();
 }

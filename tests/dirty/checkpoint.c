@@ -3,6 +3,7 @@
 
 #include <glob.h>
 #include <limits.h>
+#include <signal.h>
 #include <unistd.h>
 
 static void **holder;
@@ -51,4 +52,19 @@ COLD_TEST(tracking_ends_at_a_checkpoint_and_goes_on_after_the_restore)
 COLD_TEST(cycles_between_a_checkpoint_and_the_restore_lose_nothing)
 {
     checkpoint_and_restore(40 * MIB);
+}
+
+COLD_TEST(a_child_that_still_has_the_descriptors_does_not_hinder_the_restore)
+{
+    start("");
+    pid_t child = fork();
+    if (child == 0) {
+        sleep(60);
+        _exit(0);
+    }
+    assert_true(lgc_checkpoint(NULL) && lgc_restore(NULL, NULL));
+    bool is_tracking = GC_is_incremental_mode();
+    kill(child, SIGKILL);
+    wait_for(child);
+    assert_int_equal(is_tracking, kernel_tracks_writes());
 }

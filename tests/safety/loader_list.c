@@ -1,4 +1,4 @@
-/* fork while another thread holds the loader's list of modules. */
+/* Forks and new helpers, while a thread holds the loader's list of modules. */
 #include "support/test.h"
 
 #include <dlfcn.h>
@@ -68,4 +68,33 @@ static void *open_and_close(void *unused)
 TEST(a_child_collects_though_another_thread_was_closing_a_library)
 {
     fork_beside(open_and_close, 300);
+}
+
+static void *open_once(void *unused)
+{
+    while (!is_holding)
+        usleep(1000);
+    assert_non_null(dlopen(PLUGIN_PATH, RTLD_NOW));
+    return unused;
+}
+
+static int allocate_much(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    (void)module;
+    (void)size;
+    (void)unused;
+    is_holding = true;
+    usleep(100 * 1000);
+    in_static_data = list_new(80 * MIB);
+    return 1;
+}
+
+TEST_WITH(no_helper_is_started_in_a_callback_that_dlopen_waits_for, "GC_MARKERS=2")
+{
+    alarm(60);
+    pthread_t thread;
+    assert_int_equal(GC_pthread_create(&thread, NULL, open_once, NULL), 0);
+    dl_iterate_phdr(allocate_much, NULL);
+    assert_int_equal(GC_pthread_join(thread, NULL), 0);
+    assert_list_intact(in_static_data, 80 * MIB);
 }
