@@ -19,6 +19,8 @@ void recorder_stop_files(void);
 
 void recorder_describe(struct description *description);
 
+bool recorder_wants_sites(void);
+
 /* After a change to engine.options. */
 void recorder_review(void);
 

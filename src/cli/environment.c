@@ -44,14 +44,6 @@ void environment_write_value(FILE *list, const char *value)
     fputc('"', list);
 }
 
-static const char *choice_name(const struct option_declaration *option, unsigned value)
-{
-    const struct choice_declaration *choice = choice_table;
-    while (choice->offset != option->offset || choice->value != value)
-        choice++;
-    return choice->name;
-}
-
 static FILE *begin_entry(FILE *list, const struct option_declaration *option)
 {
     fprintf(list, "%s%s=", ftell(list) > 0 ? "," : "", option->key);
@@ -63,7 +55,8 @@ static void write_if_chosen(FILE *list, const struct option_declaration *option,
     switch (option->kind) {
     case OPTION_CHOICE:
         if (*(const unsigned *)field)
-            fputs(choice_name(option, *(const unsigned *)field), begin_entry(list, option));
+            fputs(option_choice_name(choice_table, option, *(const unsigned *)field),
+                  begin_entry(list, option));
         break;
     case OPTION_SIZE:
         if (*(const size_t *)field)

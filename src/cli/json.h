@@ -30,3 +30,7 @@ enum json_layout {
 
 /* Writes no newline at the end, and frees the value. */
 void json_print(FILE *out, struct json_object *value, enum json_layout layout);
+
+enum {
+    SHARE_DECIMALS = 6
+};

@@ -31,10 +31,7 @@ static void add_local_operation(struct stanzas *stanzas, uint64_t duration_ns)
     bool is_partial = stanzas->cycle->shown_type == CYCLE_PARTIAL;
     stanza_begin_operation(stanzas, is_partial ? "copy forward" : "scavenge", duration_ns, false);
     (is_partial ? add_evacuation : add_copies)(stanzas->out, stanzas->cycle);
-    stanza_add_finalization(stanzas);
-    stanza_add_references(stanzas);
-    stanza_add_warning(stanzas);
-    bytes_print(stanzas->out, "</gc-op>\n");
+    stanza_end_tracing_operation(stanzas);
 }
 
 static void add_collection(struct stanzas *stanzas)

@@ -194,12 +194,20 @@ void stanza_add_references(const struct stanzas *stanzas)
                         counts[type]);
 }
 
-void stanza_add_warning(const struct stanzas *stanzas)
+static void add_warning(const struct stanzas *stanzas)
 {
     const struct cycle_record *cycle = stanzas->cycle;
     if (cycle->ran_out_of_room || cycle->abandoned)
         bytes_print(stanzas->out, "  <warning details=\"%s\" />\n",
                     cycle->abandoned ? "abandoned by the program" : "ran out of room to copy");
+}
+
+void stanza_end_tracing_operation(struct stanzas *stanzas)
+{
+    stanza_add_finalization(stanzas);
+    stanza_add_references(stanzas);
+    add_warning(stanzas);
+    bytes_print(stanzas->out, "</gc-op>\n");
 }
 
 void stanza_add_mark(struct stanzas *stanzas, uint64_t duration_ns)
@@ -208,10 +216,7 @@ void stanza_add_mark(struct stanzas *stanzas, uint64_t duration_ns)
     stanza_begin_operation(stanzas, "mark", duration_ns, false);
     bytes_print(stanzas->out, "  <trace-info objectcount=\"%zu\" scancount=\"%zu\" scanbytes=\"%zu\" />\n",
                 cycle->live_objects, cycle->scanned_objects, cycle->scanned_bytes);
-    stanza_add_finalization(stanzas);
-    stanza_add_references(stanzas);
-    stanza_add_warning(stanzas);
-    bytes_print(stanzas->out, "</gc-op>\n");
+    stanza_end_tracing_operation(stanzas);
 }
 
 void stanza_add_sweep(struct stanzas *stanzas)

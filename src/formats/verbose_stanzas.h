@@ -59,7 +59,7 @@ void stanza_add_sweep(struct stanzas *stanzas);
 /* Children of an operation. */
 void stanza_add_finalization(const struct stanzas *stanzas);
 void stanza_add_references(const struct stanzas *stanzas);
-void stanza_add_warning(const struct stanzas *stanzas);
+void stanza_end_tracing_operation(struct stanzas *stanzas);
 
 /* What the heap has grown or shrunk by in the pause. */
 void stanza_add_resize(const struct stanzas *stanzas);

@@ -31,8 +31,8 @@ struct heap {
     size_t allocated_bytes;  /* ever, as far as threads have reported */
     size_t large_bytes;      /* the part of that in large objects */
     size_t timer_step_bytes; /* the most that may lie between two rings */
-    size_t ring_at_bytes;    /* when it gets here, the doorbell is rung */
-    size_t freed_bytes;      /* likewise, by explicit frees */
+    size_t ring_at_bytes;    /* when allocated_bytes gets here, the doorbell is rung */
+    size_t freed_bytes;      /* ever, by explicit frees, as far as reported */
     struct space_size eden;
     struct space_size survivor;
     struct supply supplies[KIND_LIMIT][SIZE_CLASS_COUNT] CACHE_ALIGNED;

@@ -54,6 +54,11 @@ enum {
     SHAPE_BY_LAYOUT = 0xF0
 };
 
+enum {
+    /* Searching a span costs more than it yields if less than this share of it is free. */
+    LEAST_FREE_DIVISOR = 32
+};
+
 static inline size_t blocks_for(size_t bytes)
 {
     return (bytes + BLOCK_BYTES - 1) >> BLOCK_SHIFT;

@@ -6,9 +6,7 @@
 #include <string.h>
 
 enum {
-    /* Searching a span costs more than it yields if less than this share of it is free. */
-    LEAST_FREE_DIVISOR = 32,
-    /* So does having the next scavenge scan its old objects. */
+    /* As LEAST_FREE_DIVISOR, where the next scavenge would also scan the span's old objects. */
     LEAST_FREE_AMONG_OLD_DIVISOR = 4,
 };
 

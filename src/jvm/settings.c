@@ -4,12 +4,12 @@
 #include "jvm/recording.h"
 #include "options/file_name.h"
 #include "options/refusal.h"
+#include "os/agent/folder.h"
 #include "os/output.h"
+#include "os/thread.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool has_been_set;
 
@@ -31,14 +31,11 @@ static bool make_absolute(char name[PATH_MAX], const char *key, struct options_e
 static bool check_folder(const char *name, struct options_error *error)
 {
     char path[PATH_MAX];
-    struct stat status;
     if (!name[0] || strcmp(name, agent.options.incident_folder) == 0)
         return true;
-    int fault = !file_name_expand(name, (struct file_naming){.process_id = getpid()}, path)  ? ENAMETOOLONG
-                : (mkdir(path, S_IRWXU) != 0 && errno != EEXIST) || stat(path, &status) != 0 ? errno
-                : !S_ISDIR(status.st_mode)                                                   ? ENOTDIR
-                : access(path, W_OK | X_OK) != 0                                             ? errno
-                                                                                             : 0;
+    int fault = file_name_expand(name, (struct file_naming){.process_id = os_process_id()}, path)
+                    ? os_folder_prepare(path)
+                    : ENAMETOOLONG;
     return !fault || refuse(error, "cannot write incidents to %.300s: %s; choose another folder", name,
                             strerrordesc_np(fault));
 }

@@ -6,17 +6,16 @@
  * Each stride works out the rates of all this from the gaps that are left, as if they lay at random. */
 #include "observe/gap_replay.h"
 
+#include "heap/gap_search.h"
+
 enum {
     /* Counts of gaps and refills are in units of 1 / ONE. */
     ONE = 1 << 10,
     SPAN_BYTES = MIXED_SPAN_BLOCKS * BLOCK_BYTES,
     /* Eight to each power of two, from a word to a span, and one more at each size that is asked for. */
     BIN_COUNT = 8 * 13 + 64,
-    /* The allocator's: an object up to this size searches all spans, and up to twice it stays in the main
-     * lane. */
-    SMALL_BYTES = 256,
-    /* Before it takes an empty span it searches the rest of its own and two more. */
-    HALF_SPANS_SEARCHED = 5,
+    /* Before it takes an empty span, an object searches the rest of its own and some more. */
+    HALF_SPANS_SEARCHED = 2 * MOST_SPANS_SEARCHED + 1,
     /* Strides end early where a size of gap or the blocks run out, so there may be more than planned. */
     MOST_STRIDES = 6 * REPLAY_STRIDES,
 };

@@ -74,3 +74,12 @@ static inline bool option_is_switch(const struct option_declaration *option)
 {
     return option->kind == OPTION_SWITCH || option->kind == OPTION_OPTIONAL_SWITCH;
 }
+
+/* The value must be one of the option's choices. */
+static inline const char *option_choice_name(const struct choice_declaration *choice,
+                                             const struct option_declaration *option, unsigned value)
+{
+    while (choice->offset != option->offset || choice->value != value)
+        choice++;
+    return choice->name;
+}

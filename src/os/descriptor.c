@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -77,13 +76,6 @@ int os_descriptor_check(const struct os_descriptor *descriptor, struct stat *sta
     if (fstat(descriptor->number, status) != 0)
         return errno ?: EIO;
     return os_descriptor_describes(descriptor, status) ? 0 : EBADF;
-}
-
-struct os_link_name os_descriptor_link(const struct os_descriptor *descriptor)
-{
-    struct os_link_name name;
-    (void)snprintf(name.text, sizeof name.text, "/proc/self/fd/%d", descriptor->number);
-    return name;
 }
 
 void os_descriptor_close(struct os_descriptor *descriptor)

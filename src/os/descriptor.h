@@ -34,11 +34,4 @@ static inline bool os_descriptor_describes(const struct os_descriptor *descripto
     return status->st_dev == descriptor->device && status->st_ino == descriptor->inode;
 }
 
-struct os_link_name {
-    char text[sizeof "/proc/self/fd/2147483647"];
-};
-
-/* The symbolic link that leads to it, also if it has no name. */
-struct os_link_name os_descriptor_link(const struct os_descriptor *descriptor);
-
 void os_descriptor_close(struct os_descriptor *descriptor);

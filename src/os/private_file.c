@@ -2,6 +2,7 @@
 
 #include "os/file.h"
 #include "os/output.h"
+#include "os/replacement.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,36 +13,13 @@
 
 #define PRIVATE_MODE (S_IRUSR | S_IWUSR)
 
-static int open_private(struct os_private_file *file, const char *path, int flags)
-{
-    return os_descriptor_adopt(&file->descriptor,
-                               syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, PRIVATE_MODE));
-}
-
 /* So that a symbolic link stays, and what it leads to is replaced. */
 static void resolve_path(struct os_private_file *file, const char *path)
 {
-    struct stat status;
-    ssize_t bytes = open_private(file, path, O_PATH) == 0
-                        ? readlink(os_descriptor_link(&file->descriptor).text, file->path, PATH_MAX - 1)
-                        : 0;
-    file->path[bytes > 0 ? bytes : 0] = '\0';
-    if (stat(file->path, &status) != 0 || !os_descriptor_describes(&file->descriptor, &status))
+    if (os_descriptor_open(&file->descriptor, path, O_PATH) != 0 ||
+        !os_real_path_of(&file->descriptor, file->path))
         stpcpy(file->path, path);
     os_descriptor_close(&file->descriptor);
-}
-
-/* Without a name, a killed process leaves nothing of it. It gets one later through /proc. */
-static bool begin_unnamed(struct os_private_file *file)
-{
-    char *name = strrchr(file->temporary_path, '/') + 1;
-    char first = *name;
-    *name = '\0';
-    int error = open_private(file, file->temporary_path, O_RDWR | O_TMPFILE);
-    *name = first;
-    if (!error && access(os_descriptor_link(&file->descriptor).text, F_OK) != 0)
-        os_descriptor_close(&file->descriptor);
-    return file->descriptor.is_open;
 }
 
 int os_private_begin(struct os_private_file *file, const char *path)
@@ -52,14 +30,9 @@ int os_private_begin(struct os_private_file *file, const char *path)
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return EISDIR;
     resolve_path(file, path);
-    if (snprintf(file->temporary_path, PATH_MAX, "%s.%d.next", file->path, getpid()) >= PATH_MAX)
-        return ENAMETOOLONG;
-    if (begin_unnamed(file))
-        return 0;
-    unlink(file->temporary_path);
-    int error = open_private(file, file->temporary_path, O_RDWR | O_CREAT | O_EXCL);
-    file->has_name = !error;
-    return error;
+    return os_replacement_choose_path(file->temporary_path, file->path)
+               ?: os_replacement_begin(&file->descriptor, file->temporary_path, PRIVATE_MODE,
+                                       &file->has_name);
 }
 
 int os_private_patch(struct os_private_file *file, uint64_t offset, const void *data, size_t bytes)
@@ -102,12 +75,11 @@ void os_private_drop_name(struct os_private_file *file)
 
 int os_private_publish(struct os_private_file *file)
 {
-    if (!file->has_name) {
-        unlink(file->temporary_path);
-        file->has_name = linkat(AT_FDCWD, os_descriptor_link(&file->descriptor).text, AT_FDCWD,
-                                file->temporary_path, AT_SYMLINK_FOLLOW) == 0;
-    }
-    if (!file->has_name || rename(file->temporary_path, file->path) != 0)
+    int error = file->has_name ? 0 : os_replacement_give_name(&file->descriptor, file->temporary_path);
+    if (error)
+        return error;
+    file->has_name = true;
+    if (rename(file->temporary_path, file->path) != 0)
         return errno;
     file->has_name = false;
     return 0;

@@ -3,9 +3,9 @@
 
 #include "os/memory.h"
 #include "os/output.h"
+#include "os/replacement.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -17,26 +17,9 @@
 /* From here on the file's path is the one that it has now, past any symbolic link. */
 static int choose_name(struct os_successor *successor, struct os_file *file)
 {
-    struct stat status;
-    ssize_t bytes = readlink(os_descriptor_link(&file->descriptor).text, successor->path, PATH_MAX - 1);
-    successor->path[bytes > 0 ? bytes : 0] = '\0';
-    if (stat(successor->path, &status) == 0 && os_descriptor_describes(&file->descriptor, &status))
+    if (os_real_path_of(&file->descriptor, successor->path))
         memcpy(file->path, successor->path, PATH_MAX);
-    return snprintf(successor->path, PATH_MAX, "%s.%d.next", file->path, getpid()) < PATH_MAX ? 0
-                                                                                              : ENAMETOOLONG;
-}
-
-/* Without a name, a killed process leaves nothing of it. It gets one later through /proc. */
-static bool begin_unnamed(struct os_successor *successor)
-{
-    char *name = strrchr(successor->path, '/') + 1;
-    char first = *name;
-    *name = '\0';
-    int error = os_descriptor_open(&successor->descriptor, successor->path, O_RDWR | O_TMPFILE);
-    *name = first;
-    if (!error && access(os_descriptor_link(&successor->descriptor).text, F_OK) != 0)
-        os_descriptor_close(&successor->descriptor);
-    return successor->descriptor.is_open;
+    return os_replacement_choose_path(successor->path, file->path);
 }
 
 static int begin(struct os_successor *successor, struct os_file *file)
@@ -44,13 +27,9 @@ static int begin(struct os_successor *successor, struct os_file *file)
     os_successor_discard(successor, true);
     if (!file->path[0])
         return os_descriptor_make_in_memory(&successor->descriptor, "lucidgc-recording");
-    int error = choose_name(successor, file);
-    if (!error && !begin_unnamed(successor)) {
-        unlink(successor->path);
-        error = os_descriptor_open(&successor->descriptor, successor->path, O_RDWR | O_CREAT | O_EXCL);
-        successor->has_name = !error;
-    }
-    return error;
+    return choose_name(successor, file)
+               ?: os_replacement_begin(&successor->descriptor, successor->path, DEFFILEMODE,
+                                       &successor->has_name);
 }
 
 static int copy(struct os_successor *successor, const struct os_file *file, char *piece)
@@ -90,13 +69,10 @@ static int give_name(struct os_successor *successor, struct os_file *file)
 {
     if (successor->has_name)
         return 0;
-    int error = choose_name(successor, file);
-    if (error)
-        return error;
-    unlink(successor->path);
-    successor->has_name = linkat(AT_FDCWD, os_descriptor_link(&successor->descriptor).text, AT_FDCWD,
-                                 successor->path, AT_SYMLINK_FOLLOW) == 0;
-    return successor->has_name ? 0 : errno;
+    int error =
+        choose_name(successor, file) ?: os_replacement_give_name(&successor->descriptor, successor->path);
+    successor->has_name = !error;
+    return error;
 }
 
 static int replace(struct os_successor *successor, struct os_file *file)

@@ -88,7 +88,7 @@ static size_t square_root(size_t value)
     return root;
 }
 
-static size_t weak_table_bytes(void)
+size_t sizing_weak_table_bytes(void)
 {
     return address_map_bytes(&short_links) + address_map_bytes(&long_links) +
            address_map_bytes(&finalizers.registered);
@@ -115,7 +115,7 @@ static size_t tight_budget_bytes(void)
 }
 
 /* How much may be allocated between the last cycle and the next. */
-static size_t budget_bytes(void)
+size_t sizing_budget_bytes(void)
 {
     size_t room_bytes = sizing_rules.frugal ? 0 : excess(sizing_soft_max_bytes(), history.live_bytes);
     return max_size(min_size(usual_budget_bytes(), room_bytes), tight_budget_bytes());
@@ -126,25 +126,10 @@ size_t sizing_work_bytes(void)
     return history.work_bytes;
 }
 
-size_t sizing_budget_bytes(void)
-{
-    return budget_bytes();
-}
-
 /* Weak tables lie outside the heap, but only a cycle empties them. */
-static size_t spent_bytes(void)
-{
-    return heap.taken_bytes + excess(weak_table_bytes(), history.weak_table_bytes);
-}
-
 size_t sizing_spent_bytes(void)
 {
-    return spent_bytes();
-}
-
-size_t sizing_weak_table_bytes(void)
-{
-    return weak_table_bytes();
+    return heap.taken_bytes + excess(sizing_weak_table_bytes(), history.weak_table_bytes);
 }
 
 static void set_capacity(size_t bytes)
@@ -199,12 +184,12 @@ static bool finalizers_are_due(void)
 
 bool sizing_budget_is_spent(void)
 {
-    return spent_bytes() >= budget_bytes() || finalizers_are_due();
+    return sizing_spent_bytes() >= sizing_budget_bytes() || finalizers_are_due();
 }
 
 bool sizing_weak_tables_want_cycle(void)
 {
-    size_t growth_bytes = excess(weak_table_bytes(), history.weak_table_bytes);
+    size_t growth_bytes = excess(sizing_weak_table_bytes(), history.weak_table_bytes);
     return finalizers_are_due() || (growth_bytes >= capacity_bytes() / WEAK_GROWTH_DIVISOR &&
                                     capacity_bytes() > floor_bytes() && sizing_budget_is_spent());
 }
@@ -215,13 +200,13 @@ bool sizing_prefers_cycle(size_t request_bytes)
     headroom_review(needed_bytes);
     if (needed_bytes <= floor_bytes())
         return false;
-    size_t budget = budget_bytes();
+    size_t budget = sizing_budget_bytes();
     if (needed_bytes > sizing_soft_max_bytes() &&
         heap.taken_bytes + history.unjudged_bytes + request_bytes >= tight_budget_bytes() &&
         capacity_bytes() <= sizing_soft_max_bytes())
         return true;
     /* A large request counts too, once there is something that a cycle could find. */
-    return spent_bytes() + min_size(request_bytes, heap.taken_bytes) >=
+    return sizing_spent_bytes() + min_size(request_bytes, heap.taken_bytes) >=
            budget - budget / NEGLIGIBLE_BUDGET_DIVISOR;
 }
 
@@ -245,8 +230,9 @@ bool sizing_grow(size_t request_bytes)
         return false;
     headroom_review(needed_bytes);
     oversize_note_growth();
-    size_t budget = budget_bytes();
-    size_t unspent_bytes = excess(budget - budget / NEGLIGIBLE_BUDGET_DIVISOR, spent_bytes() + request_bytes);
+    size_t budget = sizing_budget_bytes();
+    size_t unspent_bytes =
+        excess(budget - budget / NEGLIGIBLE_BUDGET_DIVISOR, sizing_spent_bytes() + request_bytes);
     size_t wanted_bytes = needed_bytes + min_size(budget / GROWTH_STEP_DIVISOR, unspent_bytes);
     if (needed_bytes <= sizing_soft_max_bytes())
         wanted_bytes = min_size(wanted_bytes, sizing_soft_max_bytes());
@@ -285,15 +271,15 @@ bool sizing_raise_floor(size_t bytes)
 
 void sizing_after_cycle(struct cycle_outcome outcome)
 {
-    history.work_bytes = outcome.work_bytes + weak_table_bytes();
-    history.weak_table_bytes = weak_table_bytes();
+    history.work_bytes = outcome.work_bytes + sizing_weak_table_bytes();
+    history.weak_table_bytes = sizing_weak_table_bytes();
     history.unjudged_bytes = outcome.unjudged_bytes;
     /* A nursery is empty now, but needs its room as much as survivors do. */
     history.live_bytes = heap_summary().used_bytes + heap_nursery_bytes();
     if (sizing_rules.later_floor_bytes)
         sizing_rules.floor_bytes = sizing_rules.later_floor_bytes;
     sizing_rules.later_floor_bytes = 0;
-    size_t wanted_bytes = history.live_bytes + budget_bytes();
+    size_t wanted_bytes = history.live_bytes + sizing_budget_bytes();
     size_t bytes = capacity_bytes();
     size_t enough_bytes =
         oversize_review(max_size(wanted_bytes * OVERSIZE_FACTOR, floor_bytes()), outcome.requested);

@@ -41,7 +41,7 @@ struct passwd *__wrap_getpwuid(uid_t user)
 }
 
 /* Nobody answers the doorbell, so waiting takes no time. */
-uint64_t __wrap_steady_now_ns(void)
+uint64_t __wrap_os_now_ns(void)
 {
     return clock_ns;
 }

@@ -8,7 +8,6 @@
 enum {
     /* They stand beside a table, which should stay on the screen. */
     MOST_LINES = 10,
-    SHARE_DECIMALS = 6,
 };
 
 char *alert_words(const struct alert *alert)

@@ -5,10 +5,6 @@
 #include "cli/command.h"
 #include "cli/reading/names.h"
 
-enum {
-    SHARE_DECIMALS = 6,
-};
-
 static const char *const holding_names[] = {
     [HOLDING_FIELD] = "field",   [HOLDING_ELEMENT] = "element", [HOLDING_CHAIN] = "chain",
     [HOLDING_STATIC] = "static", [HOLDING_ROOT] = "root",

@@ -90,3 +90,12 @@ void references_clear(struct references *references)
     free(references->pending.all);
     *references = (struct references){0};
 }
+
+struct json_object *reference_json(const struct reference *reference)
+{
+    struct json_object *row = json_new_object();
+    json_set(row, "from", json_text(reference->from));
+    json_set(row, "to", json_text(reference->to));
+    json_set(row, "count", json_integer(reference->count));
+    return row;
+}

@@ -1,6 +1,7 @@
 /* The references between types, from the last census that counted them. */
 #pragma once
 
+#include "cli/json.h"
 #include "cli/reading/recording.h"
 
 struct reference {
@@ -27,3 +28,5 @@ void references_add(struct references *references, const struct jfr_event *event
                     const struct recorded_run *run, bool is_estimate);
 void references_finish(struct references *references);
 void references_clear(struct references *references);
+
+struct json_object *reference_json(const struct reference *reference);

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 /* Long enough for a busy program to show a trend, and short enough to wait for. */
-#define DEFAULT_INTERVAL_NS (2 * NS_PER_SECOND)
+#define DEFAULT_INTERVAL_NS (2 * NS_PER_S)
 
 struct flags {
     const char *order, *limit, *json, *sites, *references, *interval, *wait, *pattern, *loaders;

@@ -5,10 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    SHARE_DECIMALS = 6,
-};
-
 static void print_row(const struct types *types, const struct type *type)
 {
     printf("%9s %5.1f%% %13s  ", readable_size((double)type->last.bytes).text,
@@ -132,10 +128,7 @@ static struct json_object *references_json(const struct reference_batch *batch, 
     for (size_t index = 0; index < batch->count && json_object_array_length(list) < view.most_rows; index++) {
         if (!shows_reference(view, &batch->all[index]))
             continue;
-        struct json_object *row = json_append(list, json_new_object());
-        json_set(row, "from", json_text(batch->all[index].from));
-        json_set(row, "to", json_text(batch->all[index].to));
-        json_set(row, "count", json_integer(batch->all[index].count));
+        json_append(list, reference_json(&batch->all[index]));
     }
     return list;
 }

@@ -17,8 +17,8 @@
 #include <unistd.h>
 
 /* From the launcher's start to its loading of the JVM, on a busy machine. */
-#define LAUNCHER_PATIENCE_NS (2 * NS_PER_SECOND)
-#define RETRY_AFTER_NS (10 * NS_PER_MILLISECOND)
+#define LAUNCHER_PATIENCE_NS (2 * NS_PER_S)
+#define RETRY_AFTER_NS (10 * NS_PER_MS)
 
 static void open_process(struct watch *watch, pid_t id)
 {
@@ -51,9 +51,9 @@ static void set_options(struct watch *watch, const struct settings *settings)
 
 static void require_hotspot(const struct process *process)
 {
-    for (uint64_t deadline_ns = steady_now_ns() + LAUNCHER_PATIENCE_NS; !hotspot_is_loaded(process);
+    for (uint64_t deadline_ns = os_now_ns() + LAUNCHER_PATIENCE_NS; !hotspot_is_loaded(process);
          sleep_for(RETRY_AFTER_NS))
-        if (!hotspot_is_expected(process) || steady_now_ns() >= deadline_ns)
+        if (!hotspot_is_expected(process) || os_now_ns() >= deadline_ns)
             fail(STATUS_FAILED, "process %d is not a HotSpot JVM; \"jps\" lists those", process->id);
 }
 

@@ -19,10 +19,10 @@
 #include <unistd.h>
 
 /* For a JVM that is still starting, and again for one that is in a pause when the signal comes. */
-#define LISTENING_PATIENCE_NS (5 * NS_PER_SECOND)
+#define LISTENING_PATIENCE_NS (5 * NS_PER_S)
 /* Loading waits for a pause to end, too. */
-#define REPLY_PATIENCE_NS (20 * NS_PER_SECOND)
-#define RETRY_AFTER_NS (10 * NS_PER_MILLISECOND)
+#define REPLY_PATIENCE_NS (20 * NS_PER_S)
+#define RETRY_AFTER_NS (10 * NS_PER_MS)
 
 enum {
     /* A reply is a few lines, of which two may hold a path. */
@@ -78,10 +78,10 @@ static bool is_told_to_end(void)
 
 static int await_listener(const struct door *door)
 {
-    for (uint64_t deadline_ns = steady_now_ns() + LISTENING_PATIENCE_NS;; sleep_for(RETRY_AFTER_NS)) {
+    for (uint64_t deadline_ns = os_now_ns() + LISTENING_PATIENCE_NS;; sleep_for(RETRY_AFTER_NS)) {
         int channel = try_connecting(door);
         if (channel >= 0 || is_told_to_end() || process_has_ended(door->process) ||
-            steady_now_ns() >= deadline_ns)
+            os_now_ns() >= deadline_ns)
             return channel;
     }
 }
@@ -122,14 +122,14 @@ static void require_running(const struct process *process, struct process_status
 static int await_readiness(const struct door *door)
 {
     const struct process *process = door->process;
-    for (uint64_t deadline_ns = steady_now_ns() + LISTENING_PATIENCE_NS;; sleep_for(RETRY_AFTER_NS)) {
+    for (uint64_t deadline_ns = os_now_ns() + LISTENING_PATIENCE_NS;; sleep_for(RETRY_AFTER_NS)) {
         struct process_status status;
         require_running(process, &status);
         int channel = try_connecting(door);
         if (channel >= 0)
             return channel;
         bool takes_quit = hotspot_takes_quit(process);
-        bool is_late = steady_now_ns() >= deadline_ns;
+        bool is_late = os_now_ns() >= deadline_ns;
         if ((takes_quit || is_late) && hotspot_forbids_attaching(process))
             fail(
                 STATUS_FAILED,
@@ -166,7 +166,7 @@ int channel_open(const struct process *process)
          "process %d did not begin to listen within %" PRIu64
          " s: it may be in a long pause, run with -XX:+DisableAttachMechanism, or have lost its socket in "
          "/tmp",
-         process->id, LISTENING_PATIENCE_NS / NS_PER_SECOND);
+         process->id, LISTENING_PATIENCE_NS / NS_PER_S);
 }
 
 /* A request is far smaller than a socket's buffer. */
@@ -180,15 +180,15 @@ static void send_word(const struct process *process, int channel, const char *wo
 static size_t receive(const struct process *process, int channel, char reply[REPLY_BYTES])
 {
     size_t length = 0;
-    for (uint64_t deadline_ns = steady_now_ns() + REPLY_PATIENCE_NS; length < REPLY_BYTES;) {
-        uint64_t now_ns = steady_now_ns();
+    for (uint64_t deadline_ns = os_now_ns() + REPLY_PATIENCE_NS; length < REPLY_BYTES;) {
+        uint64_t now_ns = os_now_ns();
         if (now_ns >= deadline_ns)
             fail(STATUS_FAILED,
                  "process %d has not replied within %" PRIu64
                  " s, and may still do as asked; see \"lucidgc ps\"",
-                 process->id, REPLY_PATIENCE_NS / NS_PER_SECOND);
+                 process->id, REPLY_PATIENCE_NS / NS_PER_S);
         poll(&(struct pollfd){.fd = channel, .events = POLLIN}, 1,
-             (int)((deadline_ns - now_ns) / NS_PER_MILLISECOND) + 1);
+             (int)((deadline_ns - now_ns) / NS_PER_MS) + 1);
         ssize_t bytes = read(channel, reply + length, REPLY_BYTES - length);
         if (bytes > 0)
             length += (size_t)bytes;

@@ -9,8 +9,8 @@
 
 /* Even a caller that will not wait for its command waits this long for other clients to get out of its way.
  */
-#define LEAST_ENTRY_PATIENCE_NS NS_PER_SECOND
-#define RETRY_AFTER_NS (5 * NS_PER_MILLISECOND)
+#define LEAST_ENTRY_PATIENCE_NS NS_PER_S
+#define RETRY_AFTER_NS (5 * NS_PER_MS)
 
 static volatile sig_atomic_t interruption;
 
@@ -42,12 +42,12 @@ static void end_if_interrupted(struct live_command *slot)
 static struct live_command *enter_queue(struct watch *watch, const struct request *request,
                                         uint64_t deadline_ns)
 {
-    uint64_t least_deadline_ns = steady_now_ns() + LEAST_ENTRY_PATIENCE_NS;
+    uint64_t least_deadline_ns = os_now_ns() + LEAST_ENTRY_PATIENCE_NS;
     for (;; sleep_for(RETRY_AFTER_NS)) {
         end_if_interrupted(NULL);
         if (!watch_follow(watch))
             fail(STATUS_FAILED, "%s", watch_trouble(watch));
-        uint64_t now_ns = steady_now_ns();
+        uint64_t now_ns = os_now_ns();
         struct live_command *slot = NULL;
         enum queue_outcome outcome = queue_submit(&watch->page, request, &slot);
         if (outcome == QUEUE_ACCEPTED)
@@ -81,7 +81,7 @@ static unsigned await(const struct watch *watch, struct live_command *slot, uint
         /* In this order, a reply that was written just before the page's end is still seen. */
         *is_page_in_use = page_is_in_use(&watch->page, &watch->process);
         unsigned state = atomic_load(&slot->state);
-        uint64_t now_ns = steady_now_ns();
+        uint64_t now_ns = os_now_ns();
         if (is_finished(state))
             return state;
         end_if_interrupted(slot);
@@ -101,7 +101,7 @@ static bool collector_has_moved(struct watch *watch)
 
 static struct delivery see_through(struct watch *watch, const struct request *request, uint64_t patience_ns)
 {
-    for (uint64_t deadline_ns = steady_now_ns() + patience_ns;;) {
+    for (uint64_t deadline_ns = os_now_ns() + patience_ns;;) {
         struct live_command *slot = enter_queue(watch, request, deadline_ns);
         bool is_page_in_use = false;
         unsigned state = await(watch, slot, deadline_ns, &is_page_in_use);

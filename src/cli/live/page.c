@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 /* Writing the figures takes microseconds. */
-#define REREAD_AFTER_NS (NS_PER_MILLISECOND / 5)
+#define REREAD_AFTER_NS (NS_PER_MS / 5)
 
 static enum page_search search_result_of(int error)
 {
@@ -199,8 +199,8 @@ static void make_safe(struct live_figures *figures)
 
 bool page_read_figures(const struct page *page, struct live_figures *figures, uint64_t patience_ns)
 {
-    for (uint64_t deadline_ns = steady_now_ns() + patience_ns;; sleep_for(REREAD_AFTER_NS)) {
-        bool is_last_try = steady_now_ns() >= deadline_ns;
+    for (uint64_t deadline_ns = os_now_ns() + patience_ns;; sleep_for(REREAD_AFTER_NS)) {
+        bool is_last_try = os_now_ns() >= deadline_ns;
         unsigned sequence = atomic_load_explicit(&page->shared->sequence, memory_order_acquire);
         struct live_figures copy = page->shared->figures;
         /* Keeps the copying ahead of the second look at the sequence. */

@@ -120,8 +120,8 @@ static struct number number_of(uint64_t value, enum unit unit)
         (void)snprintf(number.text, sizeof number.text, "%" PRIu64, value);
         return number;
     }
-    int length = snprintf(number.text, sizeof number.text, "%" PRIu64 ".%09" PRIu64, value / NS_PER_SECOND,
-                          value % NS_PER_SECOND);
+    int length = snprintf(number.text, sizeof number.text, "%" PRIu64 ".%09" PRIu64, value / NS_PER_S,
+                          value % NS_PER_S);
     while (number.text[length - 1] == '0' && number.text[length - 2] != '.')
         number.text[--length] = '\0';
     return number;

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 /* Long enough for a writer that has lost its processor, and short enough for a list with a stopped one. */
-#define COPY_PATIENCE_NS (250 * NS_PER_MILLISECOND)
+#define COPY_PATIENCE_NS (250 * NS_PER_MS)
 #define ROW_FORMAT "%7s %-8s %-7s %-10s %6s %6s %7s %9s %9s %-3s "
 
 enum {

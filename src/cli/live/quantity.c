@@ -27,8 +27,8 @@ struct brief_quantity quantity_of_bytes(uint64_t bytes)
 
 struct brief_quantity quantity_of_pause(uint64_t pause_ns)
 {
-    bool is_short = pause_ns < NS_PER_SECOND;
-    uint64_t thousandths = pause_ns / ((is_short ? NS_PER_MILLISECOND : NS_PER_SECOND) / 1000);
+    bool is_short = pause_ns < NS_PER_S;
+    uint64_t thousandths = pause_ns / ((is_short ? NS_PER_MS : NS_PER_S) / 1000);
     struct brief_quantity quantity;
     (void)snprintf(quantity.text, sizeof quantity.text, "%" PRIu64 ".%03" PRIu64 "%s", thousandths / 1000,
                    thousandths % 1000, is_short ? "ms" : "s");
@@ -37,12 +37,12 @@ struct brief_quantity quantity_of_pause(uint64_t pause_ns)
 
 struct brief_quantity quantity_of_uptime(uint64_t since_ns)
 {
-    uint64_t total_seconds = since_ns / NS_PER_SECOND;
+    uint64_t total_seconds = since_ns / NS_PER_S;
     unsigned days = (unsigned)(total_seconds / DAY_SECONDS);
     unsigned hours = total_seconds % DAY_SECONDS / HOUR_SECONDS;
     unsigned minutes = total_seconds % HOUR_SECONDS / MINUTE_SECONDS;
     unsigned seconds = total_seconds % MINUTE_SECONDS;
-    unsigned tenths = (unsigned)(since_ns % NS_PER_SECOND / (NS_PER_SECOND / 10));
+    unsigned tenths = (unsigned)(since_ns % NS_PER_S / (NS_PER_S / 10));
     struct brief_quantity quantity;
     if (days)
         (void)snprintf(quantity.text, sizeof quantity.text, "%ud%02uh%02um", days, hours, minutes);

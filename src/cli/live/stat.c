@@ -34,11 +34,11 @@ static uint64_t read_interval_ns(const char *text)
     uint64_t interval_ns = 0;
     if (!duration_read(text_of(text), &interval_ns))
         fail(STATUS_USAGE, "interval \"%s\" is not a duration; try 1s, 250ms or 2m", text);
-    if (interval_ns < NS_PER_MILLISECOND)
+    if (interval_ns < NS_PER_MS)
         fail(STATUS_USAGE, "interval \"%s\" is too short; the least is 1ms", text);
-    if (!is_whole_number(text) || interval_ns < LEAST_DOUBTFUL_INTERVAL * NS_PER_SECOND)
+    if (!is_whole_number(text) || interval_ns < LEAST_DOUBTFUL_INTERVAL * NS_PER_S)
         return interval_ns;
-    bool is_seconds = interval_ns < LEAST_MILLISECOND_INTERVAL * NS_PER_SECOND;
+    bool is_seconds = interval_ns < LEAST_MILLISECOND_INTERVAL * NS_PER_S;
     complain("interval %s is taken as %s%s; write %s%s for %s", text, text, is_seconds ? "s" : "ms", text,
              is_seconds ? "ms" : "s", is_seconds ? "milliseconds" : "seconds");
     return is_seconds ? interval_ns : interval_ns / 1000;
@@ -88,7 +88,7 @@ static void complain_once(struct report *report)
 static bool wait_until(struct watch *watch, uint64_t deadline_ns)
 {
     while (!watch_has_ended(watch)) {
-        uint64_t now_ns = steady_now_ns();
+        uint64_t now_ns = os_now_ns();
         if (now_ns >= deadline_ns)
             return true;
         sleep_for(deadline_ns - now_ns < WATCH_CHECK_EVERY_NS ? deadline_ns - now_ns : WATCH_CHECK_EVERY_NS);
@@ -98,7 +98,7 @@ static bool wait_until(struct watch *watch, uint64_t deadline_ns)
 
 static void print_rows(struct report *report, uint64_t interval_ns, uint64_t count)
 {
-    for (uint64_t due_ns = steady_now_ns();;) {
+    for (uint64_t due_ns = os_now_ns();;) {
         if (watch_sample(&report->watch)) {
             print_row(report);
             if (--count == 0)
@@ -107,7 +107,7 @@ static void print_rows(struct report *report, uint64_t interval_ns, uint64_t cou
             complain_once(report);
         }
         /* Rows that are overdue, as after a suspension, are dropped and not made up for. */
-        due_ns += ((steady_now_ns() - due_ns) / interval_ns + 1) * interval_ns;
+        due_ns += ((os_now_ns() - due_ns) / interval_ns + 1) * interval_ns;
         if (!wait_until(&report->watch, due_ns))
             break;
     }

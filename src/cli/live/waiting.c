@@ -6,26 +6,14 @@
 #include <time.h>
 #include <unistd.h>
 
-static uint64_t now_ns(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
-
-uint64_t steady_now_ns(void)
-{
-    return now_ns(CLOCK_MONOTONIC);
-}
-
 uint64_t unix_now_ns(void)
 {
-    return now_ns(CLOCK_REALTIME);
+    return os_read_clock_ns(CLOCK_REALTIME);
 }
 
 static struct timespec timespec_of(uint64_t duration_ns)
 {
-    return (struct timespec){(time_t)(duration_ns / NS_PER_SECOND), (long)(duration_ns % NS_PER_SECOND)};
+    return (struct timespec){(time_t)(duration_ns / NS_PER_S), (long)(duration_ns % NS_PER_S)};
 }
 
 void sleep_for(uint64_t duration_ns)

@@ -1,13 +1,11 @@
 /* Clocks, and words that are shared with another process as futexes. */
 #pragma once
 
+#include "os/clock.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
 
-#define NS_PER_MILLISECOND UINT64_C(1000000)
-#define NS_PER_SECOND UINT64_C(1000000000)
-
-uint64_t steady_now_ns(void);
 uint64_t unix_now_ns(void);
 
 /* Both may return early. */

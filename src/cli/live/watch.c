@@ -9,15 +9,15 @@
 
 /* A process that allocates answers within microseconds of getting a processor. An idle one never does, so
  * this much is added to every look at it. */
-#define ANSWER_PATIENCE_NS (40 * NS_PER_MILLISECOND)
+#define ANSWER_PATIENCE_NS (40 * NS_PER_MS)
 /* A control thread always answers, unless a long pause holds it up or the process is stopped. */
-#define THREAD_PATIENCE_NS (250 * NS_PER_MILLISECOND)
+#define THREAD_PATIENCE_NS (250 * NS_PER_MS)
 /* With no earlier copy to fall back on, it is worth waiting for a writer that has lost its processor. */
-#define FIRST_COPY_PATIENCE_NS NS_PER_SECOND
+#define FIRST_COPY_PATIENCE_NS NS_PER_S
 /* A process gives up its page a moment before it has a new one, or before /proc shows that it has ended.
  * On a busy machine a moment can be long. */
-#define MOVE_PATIENCE_NS NS_PER_SECOND
-#define SEARCH_AGAIN_NS (5 * NS_PER_MILLISECOND)
+#define MOVE_PATIENCE_NS NS_PER_S
+#define SEARCH_AGAIN_NS (5 * NS_PER_MS)
 
 char *watch_trouble(const struct watch *watch)
 {
@@ -97,9 +97,8 @@ static bool find_page(struct watch *watch)
 bool watch_follow(struct watch *watch)
 {
     bool had_page = watch->last_search == PAGE_FOUND;
-    for (uint64_t deadline_ns = steady_now_ns() + MOVE_PATIENCE_NS; !find_page(watch);
-         sleep_for(SEARCH_AGAIN_NS))
-        if (!had_page || watch->last_search == PAGE_PROCESS_ENDED || steady_now_ns() >= deadline_ns)
+    for (uint64_t deadline_ns = os_now_ns() + MOVE_PATIENCE_NS; !find_page(watch); sleep_for(SEARCH_AGAIN_NS))
+        if (!had_page || watch->last_search == PAGE_PROCESS_ENDED || os_now_ns() >= deadline_ns)
             return false;
     return true;
 }
@@ -113,9 +112,9 @@ static void ask_for_figures(struct watch *watch)
     unsigned sequence = atomic_load(&shared->sequence);
     page_ring(&watch->page);
     uint64_t deadline_ns =
-        steady_now_ns() + (shared->figures.has_control_thread ? THREAD_PATIENCE_NS : ANSWER_PATIENCE_NS);
-    while (atomic_load(&shared->sequence) == sequence && steady_now_ns() < deadline_ns)
-        sleep_for(NS_PER_MILLISECOND);
+        os_now_ns() + (shared->figures.has_control_thread ? THREAD_PATIENCE_NS : ANSWER_PATIENCE_NS);
+    while (atomic_load(&shared->sequence) == sequence && os_now_ns() < deadline_ns)
+        sleep_for(NS_PER_MS);
     watch->was_answered = atomic_load(&shared->sequence) != sequence;
 }
 

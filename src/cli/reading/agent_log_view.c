@@ -6,10 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-    SHARE_DECIMALS = 6,
-};
-
 static void print_detail(const char *lead, const char *text)
 {
     if (text) {

@@ -8,10 +8,6 @@
 
 #include <math.h>
 
-enum {
-    SHARE_DECIMALS = 6,
-};
-
 static struct json_object *whole(double number)
 {
     return json_decimal(number, 0);

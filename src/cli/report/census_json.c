@@ -108,10 +108,7 @@ struct json_object *census_references_json(const struct types *types)
     const struct reference_batch *batch = &types->references.last;
     struct json_object *list = json_new_array();
     for (size_t index = 0; index < batch->count && index < MOST_REFERENCES; index++) {
-        struct json_object *row = json_append(list, json_new_object());
-        json_set(row, "from", json_text(batch->all[index].from));
-        json_set(row, "to", json_text(batch->all[index].to));
-        json_set(row, "count", json_integer(batch->all[index].count));
+        json_append(list, reference_json(&batch->all[index]));
     }
     return list;
 }

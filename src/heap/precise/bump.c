@@ -1,13 +1,10 @@
 #include "heap/precise/bump.h"
 
+#include "heap/gap_search.h"
 #include "heap/precise/gaps.h"
 #include "heap/tally.h"
 
 enum {
-    /* Up to this size an object takes the next gap that fits. Searching on its behalf would cost more. */
-    SMALL_BYTES = 256,
-    /* An object that has found no gap in this many spans gets an empty one. */
-    MOST_SPANS_SEARCHED = 2,
     /* With each object that goes round it, a buffer is thought this much less worth keeping. */
     WASTE_STEP_BYTES = 64,
 };

@@ -6,8 +6,6 @@
 #include <string.h>
 
 enum {
-    /* Searching a span costs more than it yields if less than this share of it is free. */
-    LEAST_FREE_DIVISOR = 32,
     LEVEL_BYTES = KIB,
     LEVEL_COUNT = MIXED_SPAN_BYTES / LEVEL_BYTES + 1,
 };

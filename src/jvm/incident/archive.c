@@ -14,6 +14,7 @@
 #include "jvm/sites/sites.h"
 #include "options/refusal.h"
 #include "options/size.h"
+#include "os/agent/folder.h"
 #include "os/private_file.h"
 
 #include <errno.h>
@@ -92,16 +93,12 @@ static bool choose_whole_recording(struct archive *archive)
 
 static bool choose_excerpt(struct archive *archive)
 {
-    struct stat status;
     struct jfr_writer *writer = excerpt_begin();
     if (!writer)
         return false;
     add_incident_event(writer, archive);
     archive->recording = recording_end_excerpt(writer);
-    if (archive->recording < 0 || fstat(archive->recording, &status) != 0)
-        return false;
-    archive->recording_bytes = (uint64_t)status.st_size;
-    return true;
+    return archive->recording >= 0 && os_size_of_open_file(archive->recording, &archive->recording_bytes);
 }
 
 static int add_header(struct archive *archive, const char *name, uint64_t bytes)

@@ -8,14 +8,6 @@ struct value_name {
     char text[32];
 };
 
-static const char *choice_name(const struct option_declaration *option, unsigned value)
-{
-    const struct choice_declaration *choice = agent_option_family.choices;
-    while (choice->offset != option->offset || choice->value != value)
-        choice++;
-    return choice->name;
-}
-
 static const char *number_name(uint64_t number, const char *unit, struct value_name *room)
 {
     (void)snprintf(room->text, sizeof room->text, "%lu%s", number, unit);
@@ -27,7 +19,7 @@ static const char *value_name(const struct option_declaration *option, const voi
 {
     switch (option->kind) {
     case OPTION_CHOICE:
-        return choice_name(option, *(const unsigned *)field);
+        return option_choice_name(agent_option_family.choices, option, *(const unsigned *)field);
     case OPTION_SIZE:
         (void)snprintf(room->text, sizeof room->text, "%s", size_name(*(const size_t *)field).text);
         return *(const size_t *)field ? room->text : option->can_be_off ? "off" : "";
