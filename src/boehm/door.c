@@ -120,7 +120,7 @@ static void start_engine(void)
             return;
     }
     os_print(OS_STANDARD_ERROR, "lucidgc: %s\n", error.message);
-    _exit(BAD_OPTIONS_STATUS);
+    os_exit_now(BAD_OPTIONS_STATUS);
 }
 
 static void start_policy(void)

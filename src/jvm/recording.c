@@ -16,7 +16,6 @@
 #define EXCERPT_LIMIT_BYTES (256 * MIB)
 
 enum {
-    MOST_NAMES_TRIED = 1000,
     TEXT_BYTES = 256,
 };
 

@@ -9,15 +9,8 @@
 
 #include <errno.h>
 
-/* About the JDK's own default. Its newer half holds some 200,000 cycles. */
-#define DEFAULT_JFR_LIMIT_BYTES (256 * MIB)
 /* The increments of a concurrent cycle may be thousands a second, so they are written together. */
 #define INCREMENT_BATCH_NS (200 * NS_PER_MS)
-
-enum {
-    /* Only a process ID that comes round again, or a program that replaces itself, gets past the second. */
-    MOST_NAMES_TRIED = 1000
-};
 
 enum output_state {
     OUTPUT_OPEN,

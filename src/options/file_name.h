@@ -5,6 +5,12 @@
 #include <limits.h>
 #include <stdbool.h>
 
+enum {
+    /* Of the alternatives. Only a process ID that comes round again, or a program that replaces itself, gets
+     * past the second. */
+    MOST_NAMES_TRIED = 1000
+};
+
 struct file_naming {
     int process_id;
     unsigned sequence; /* from 1; 0 if there is no rotation */

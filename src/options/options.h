@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* About the JDK's own default. Its newer half holds some 200,000 cycles. */
+#define DEFAULT_JFR_LIMIT_BYTES (256 * MIB)
+
 /* Of which the option utilization is a share. */
 #define UTILIZATION_WINDOW_US UINT64_C(60000)
 

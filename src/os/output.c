@@ -81,6 +81,11 @@ void os_set_fatal_reporter(void (*report)(const char *message))
     fatal_reporter = report;
 }
 
+void os_exit_now(int status)
+{
+    _exit(status);
+}
+
 void os_fatal(const char *format, ...)
 {
     char message[TEXT_BYTES / 2] = "lucidgc: ";

@@ -24,6 +24,9 @@ int os_write(int descriptor, int64_t offset, const void *data, size_t bytes);
 /* False if it has been deleted, or cannot be reached. */
 bool os_current_folder(char path[PATH_MAX]);
 
+/* Runs none of the program's handlers. */
+_Noreturn void os_exit_now(int status);
+
 /* Reports a fault that the program cannot survive, and aborts. */
 _Noreturn void os_fatal(const char *format, ...) PRINTF_LIKE(1);
 /* The same for a system call that there is no doing without. */

@@ -79,9 +79,9 @@ CALLS = {
 # The other functions of libc that src/os may use, beside those for strings and memory.
 # They make no system call, or none whose failure libc passes on.
 INFALLIBLE = set("""
-    __errno_location __libc_single_threaded __libc_stack_end _dl_find_object abort dl_iterate_phdr dlerror
-    dlsym explicit_bzero get_nprocs getauxval getpid gettid isatty makecontext program_invocation_short_name
-    pthread_attr_destroy pthread_attr_getstack pthread_attr_init pthread_attr_setstacksize pthread_detach
-    pthread_self secure_getenv sigaddset sigdelset sigemptyset sigfillset snprintf stpcpy syscall sysconf
-    vsnprintf
+    __errno_location __libc_single_threaded __libc_stack_end _dl_find_object _exit abort dl_iterate_phdr
+    dlerror dlsym explicit_bzero get_nprocs getauxval getpid gettid isatty makecontext
+    program_invocation_short_name pthread_attr_destroy pthread_attr_getstack pthread_attr_init
+    pthread_attr_setstacksize pthread_detach pthread_self secure_getenv sigaddset sigdelset sigemptyset
+    sigfillset snprintf stpcpy syscall sysconf vsnprintf
 """.split())

@@ -1,6 +1,7 @@
 #include "jvm/hotspot/flag_list.h"
 
 #include "jvm/hotspot/collector.h"
+#include "jvm/hotspot/flags.h"
 #include "jvm/hotspot/tables.h"
 
 #include <stdio.h>
@@ -76,21 +77,18 @@ void flag_list_describe(struct bytes *out)
                                                          "file",   "management",   "ergonomics",
                                                          "attach", "the JVM",      "the runtime image"};
     const char *missing = jvm_collector.release ? NULL : "its release";
-    const char *flag = TABLES_VALUE(const char *, "JVMFlag::flags", &missing);
-    size_t count = TABLES_VALUE(size_t, "JVMFlag::numFlags", &missing);
-    size_t stride = tables_size("JVMFlag", &missing);
-    size_t name_offset = tables_offset("JVMFlag::_name", &missing);
-    size_t address_offset = tables_offset("JVMFlag::_addr", &missing);
+    struct flag_table table = flags_table(&missing);
     size_t type_offset = tables_offset("JVMFlag::_type", &missing);
     size_t origin_offset = tables_offset("JVMFlag::_flags", &missing);
     if (missing)
         bytes_print(out, "This JVM does not export its flags.\n");
-    for (; !missing && count; count--, flag += stride) {
-        const char *name = (const char *)FIELD_AT(uintptr_t, flag, name_offset);
+    for (size_t index = 0; !missing && index < table.count; index++) {
+        const char *flag = table.first + index * table.stride;
+        const char *name = (const char *)FIELD_AT(uintptr_t, flag, table.name_offset);
         const char *origin = origins[FIELD_AT(unsigned, flag, origin_offset) & ORIGIN_MASK];
         if (!name || !origin)
             continue;
-        const void *value = (const void *)FIELD_AT(uintptr_t, flag, address_offset);
+        const void *value = (const void *)FIELD_AT(uintptr_t, flag, table.address_offset);
         add_setting(name, type_at(flag, type_offset), value == borrowed ? &(const bool){true} : value, out);
         bytes_print(out, "  # %s\n", origin);
     }

@@ -4,18 +4,26 @@
 
 #include <string.h>
 
+struct flag_table flags_table(const char **missing)
+{
+    struct flag_table table;
+    table.first = TABLES_VALUE(const char *, "JVMFlag::flags", missing);
+    table.count = TABLES_VALUE(size_t, "JVMFlag::numFlags", missing);
+    table.stride = tables_size("JVMFlag", missing);
+    table.name_offset = tables_offset("JVMFlag::_name", missing);
+    table.address_offset = tables_offset("JVMFlag::_addr", missing);
+    return table;
+}
+
 void *flags_address(const char *name)
 {
     const char *missing = NULL;
-    const char *flag = TABLES_VALUE(const char *, "JVMFlag::flags", &missing);
-    size_t count = TABLES_VALUE(size_t, "JVMFlag::numFlags", &missing);
-    size_t stride = tables_size("JVMFlag", &missing);
-    size_t name_offset = tables_offset("JVMFlag::_name", &missing);
-    size_t address_offset = tables_offset("JVMFlag::_addr", &missing);
-    for (; !missing && count; count--, flag += stride) {
-        const char *own_name = (const char *)FIELD_AT(uintptr_t, flag, name_offset);
+    struct flag_table table = flags_table(&missing);
+    for (size_t index = 0; !missing && index < table.count; index++) {
+        const char *flag = table.first + index * table.stride;
+        const char *own_name = (const char *)FIELD_AT(uintptr_t, flag, table.name_offset);
         if (own_name && strcmp(own_name, name) == 0)
-            return (void *)FIELD_AT(uintptr_t, flag, address_offset);
+            return (void *)FIELD_AT(uintptr_t, flag, table.address_offset);
     }
     return NULL;
 }

@@ -2,7 +2,17 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+
+/* In bytes, but for the count. */
+struct flag_table {
+    const char *first;
+    size_t count, stride, name_offset, address_offset;
+};
+
+/* `missing` is as in tables.h. */
+struct flag_table flags_table(const char **missing);
 
 /* NULL if there is no such flag. */
 void *flags_address(const char *name);

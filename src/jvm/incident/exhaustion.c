@@ -102,7 +102,7 @@ static _Noreturn void exit_for(JNIEnv *jni, const char *description)
     service_finish(jni);
     os_print(flags_is_on("DisplayVMOutputToStderr") ? OS_STANDARD_ERROR : OS_STANDARD_OUTPUT,
              "Terminating due to java.lang.OutOfMemoryError: %s\n", description);
-    _exit(EXIT_STATUS);
+    os_exit_now(EXIT_STATUS);
 }
 
 static void JNICALL on_exhaustion(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,

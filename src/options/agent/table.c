@@ -1,14 +1,12 @@
 #include "options/agent/options.h"
 
+#include "options/options.h"
 #include "options/refusal.h"
 #include "options/size.h"
 #include "os/clock.h"
 #include "os/compiler.h"
 
 #define FIELD(name) offsetof(struct agent_options, name)
-
-/* As the collector's. */
-#define DEFAULT_JFR_LIMIT_BYTES (256 * MIB)
 
 enum {
     /* An archive holds a copy of the recording, so the limit leaves room for the recording and two archives.

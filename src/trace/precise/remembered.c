@@ -13,7 +13,6 @@ enum {
     TABLE_WORK_DIVISOR = 4,
     /* A card's lines are fetched while this many others are scanned. */
     FETCHING_CARDS = 3,
-    MOST_BITMAP_FIELDS = 64,
 };
 
 /* The large object on a card, or NULL. */

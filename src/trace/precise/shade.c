@@ -21,7 +21,6 @@ enum {
     QUEUE_ENTRIES = 32,
     /* An object's first fields may lie in the line after its header. */
     FETCHED_WORDS = 4,
-    MOST_BITMAP_FIELDS = 64,
     SET_ASIDE_ENTRIES = 32,
     COUNTED_TYPES = 16,
 };

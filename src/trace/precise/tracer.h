@@ -8,6 +8,11 @@
 #include "trace/precise/types.h"
 #include "trace/precise/value.h"
 
+enum {
+    /* As many as a word has bits. */
+    MOST_BITMAP_FIELDS = 64
+};
+
 struct lgc_visitor {
     void (*visit)(lgc_visitor *visitor, uintptr_t *slots, size_t count);
     const char *root_name; /* of what is being visited, for messages */

@@ -3,8 +3,8 @@
 The program makes numbered generations, each with a loader of its own, and keeps the last two. The number
 decides the name, size and count of a generation's markers. A seal shows that they are all there.
 
-A census that leaves out eden may also hold what died during its cycle, and one by JVMTI what has died since its
-collection, so fewer invariants apply to those.
+A census that leaves out eden may also hold what died during its cycle, and one by JVMTI what has died since
+its collection, so fewer invariants apply to those.
 """
 
 import re
