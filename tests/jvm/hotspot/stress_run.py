@@ -76,7 +76,7 @@ class StressRun:
 
     def drive_round(self, jvm: Jvm, round_ms: float) -> None:
         jvm.send("swell", int(round_ms * SWELL_SHARE))
-        jvm.ctl("census", "--references")
+        jvm.ctl("census", "--references", "--wait", "60")
         jvm.process.send_signal(signal.SIGQUIT)
         jvm.jcmd("GC.class_histogram")
         jvm.answer()
