@@ -146,7 +146,8 @@ static __attribute__((noinline)) void plant(void)
     GC_FREE(plain_array[6]);
 }
 
-static __attribute__((noinline)) void wipe_stack(void)
+/* The address sanitizer would put an unwiped gap above the array. */
+static __attribute__((noinline, no_sanitize_address)) void wipe_stack(void)
 {
     char area[16 * 1024];
     explicit_bzero(area, sizeof area);

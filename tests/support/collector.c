@@ -7,7 +7,8 @@ enum {
     LIST_CELL_BYTES = 64
 };
 
-NOINLINE void wipe_stack(void)
+/* The address sanitizer would put an unwiped gap above the array. */
+__attribute__((no_sanitize_address)) NOINLINE void wipe_stack(void)
 {
     char dead_frames[WIPED_BYTES];
     explicit_bzero(dead_frames, sizeof dead_frames);
