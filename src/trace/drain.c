@@ -68,14 +68,15 @@ ALWAYS_INLINE void follow_chain(struct marker *marker, struct stamper stamper)
     marker->top = top;
 }
 
+/* It may be a stale one, or zero. */
 ALWAYS_INLINE void prefetch_entry(mark_entry entry)
 {
-    const char *start = (const char *)entry_address(entry);
+    uintptr_t start = (uintptr_t)entry_address(entry);
     /* A small object's size. For the others it is as good a guess as any. */
     size_t bytes = (uint8_t)entry_code(entry);
-    __builtin_prefetch(start);
-    __builtin_prefetch(start + bytes / 2);
-    __builtin_prefetch(start + bytes - 1);
+    __builtin_prefetch((const void *)start);
+    __builtin_prefetch((const void *)(start + bytes / 2));
+    __builtin_prefetch((const void *)(start + bytes - 1));
 }
 
 /* A processor can follow only a dozen requests for memory at once, so the scan of the batch before makes one
