@@ -46,7 +46,7 @@ add_command_harness(recording recording_mutator.c)
 add_command_harness(dump)
 add_command_harness(page)
 target_link_options(fuzz_page PRIVATE
-                    LINKER:--wrap=opendir,--wrap=getpwuid,--wrap=os_now_ns,--wrap=sleep_for,--wrap=page_open)
+                    LINKER:--wrap=opendir,--wrap=getpwuid,--wrap=clock_gettime,--wrap=sleep_for,--wrap=page_open)
 
 if(LUCIDGC_FUZZING)
     add_harness(commands $<TARGET_OBJECTS:lucidgc_engine> $<TARGET_OBJECTS:lucidgc_precise_door>)

@@ -3,6 +3,7 @@
 #include "cli/live/commands.h"
 #include "harness.h"
 #include "in_process.h"
+#include "os/clock.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -25,6 +26,7 @@ static const struct invocation invocations[] = {
 /* The linker sends the command's calls to these. */
 
 DIR *__real_opendir(const char *name);
+int __real_clock_gettime(clockid_t clock, struct timespec *now);
 enum page_search __real_page_open(struct page *opened, const struct process *process);
 
 /* So that ps sees no other process. */
@@ -41,9 +43,12 @@ struct passwd *__wrap_getpwuid(uid_t user)
 }
 
 /* Nobody answers the doorbell, so waiting takes no time. */
-uint64_t __wrap_os_now_ns(void)
+int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 {
-    return clock_ns;
+    if (clock != CLOCK_MONOTONIC)
+        return __real_clock_gettime(clock, now);
+    *now = (struct timespec){(time_t)(clock_ns / NS_PER_S), (long)(clock_ns % NS_PER_S)};
+    return 0;
 }
 
 void __wrap_sleep_for(uint64_t duration_ns)
