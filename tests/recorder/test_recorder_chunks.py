@@ -8,6 +8,10 @@ from recorded.jdk import CONFIGURATION_EVENTS, JDK
 
 LIMIT_BYTES = 256 * KIB
 LIMITED = "jfr=run.jfr,jfr-max-size=256k"
+# Half of the file may just have been dropped, and over half of each small chunk is metadata.
+LEAST_EVENT_BYTES = LIMIT_BYTES // 8
+# A cycle takes up to so much; its numbers are longer on a slow machine.
+LEAST_CYCLES = LEAST_EVENT_BYTES // 800
 
 
 class Chunks(RecorderCase):
@@ -40,17 +44,20 @@ class Chunks(RecorderCase):
         for count in range(47, 47 * 41, 47):
             running.read_until()
             self.assertEqual(self.names(), {"run.jfr"})
-            self.assertLessEqual((self.folder / "run.jfr").stat().st_size, LIMIT_BYTES)
+            size = (self.folder / "run.jfr").stat().st_size
+            self.assertLessEqual(size, LIMIT_BYTES)
             cycles = JDK.outline(self.folder / "run.jfr").cycles
             self.assertEqual(cycles, rising_from(count - len(cycles) + 1, len(cycles)))
-            self.assertGreaterEqual(len(cycles), min(count, 60))
+            self.assertGreaterEqual(len(cycles), LEAST_CYCLES)
+            if len(cycles) < count:
+                self.assertGreater(size, 0.4 * LIMIT_BYTES)
             running.go_on()
         self.succeed(running)
         self.assertGreater(cycles[0], 1000)
         # What is written at exit may push the oldest chunks out too.
         last_cycles = JDK.outline(self.folder / "run.jfr").cycles
         self.assertEqual(last_cycles, cycles[-len(last_cycles):])
-        self.assertGreaterEqual(len(last_cycles), 60)
+        self.assertGreaterEqual(len(last_cycles), LEAST_CYCLES)
         self.assertEqual(self.names(), {"run.jfr"})
 
     @under(*DOORS)
@@ -64,8 +71,7 @@ class Chunks(RecorderCase):
         self.record(LIMITED, f"mark-often 5000 {'x' * 300}")
         marks = list(map(int, JDK.read(self.folder / "run.jfr").marks()))
         self.assertEqual(marks, rising_from(5000 - len(marks), len(marks)))
-        # Half of the file may just have been dropped, and over half of each small chunk is metadata.
-        self.assertTrue(LIMIT_BYTES / 8 < 300 * len(marks) < LIMIT_BYTES, len(marks))
+        self.assertTrue(LEAST_EVENT_BYTES < 300 * len(marks) < LIMIT_BYTES, len(marks))
 
     @under(*DOORS)
     def test_trimming_keeps_the_permissions_and_a_symbolic_link(self) -> None:

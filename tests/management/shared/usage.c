@@ -24,10 +24,18 @@ static lgc_usage checked_sum_of_pools(void)
     return sum;
 }
 
+/* A sweep in the background frees memory between two calls, so the heap is read on both sides of the pools.
+ */
 static void assert_pools_add_up(void)
 {
-    lgc_usage sum = checked_sum_of_pools();
     lgc_usage heap = heap_now().usage;
+    lgc_usage earlier;
+    lgc_usage sum;
+    do {
+        earlier = heap;
+        sum = checked_sum_of_pools();
+        heap = heap_now().usage;
+    } while (heap.free_bytes != earlier.free_bytes);
     assert_consistent(heap);
     assert_int_equal(sum.total_bytes, heap.total_bytes);
     assert_int_equal(sum.free_bytes, heap.free_bytes);
