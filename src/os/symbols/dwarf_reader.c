@@ -1,5 +1,6 @@
 #include "os/symbols/dwarf_reader.h"
 
+#include "os/leb128.h"
 #include "os/symbols/elf_image.h"
 
 /* In place of a length: the unit's lengths and offsets have 64 bits. */
@@ -32,27 +33,19 @@ uint64_t dwarf_read_fixed(struct dwarf_reader *reader, size_t size_bytes)
     return value;
 }
 
-static uint64_t read_septets(struct dwarf_reader *reader, bool is_signed)
+static uint8_t next_byte(void *reader)
 {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        uint8_t byte = dwarf_read_byte(reader);
-        value |= (uint64_t)(byte & 0x7F) << shift;
-        if (!(byte & 0x80))
-            return is_signed && (byte & 0x40) ? value | ~UINT64_C(0x7F) << shift : value;
-    }
-    reader->has_failed = true;
-    return 0;
+    return dwarf_read_byte(reader);
 }
 
 uint64_t dwarf_read_unsigned(struct dwarf_reader *reader)
 {
-    return read_septets(reader, false);
+    return leb128_read(next_byte, reader, false, &reader->has_failed);
 }
 
 int64_t dwarf_read_signed(struct dwarf_reader *reader)
 {
-    return (int64_t)read_septets(reader, true);
+    return (int64_t)leb128_read(next_byte, reader, true, &reader->has_failed);
 }
 
 void dwarf_skip(struct dwarf_reader *reader, uint64_t bytes)

@@ -1,5 +1,7 @@
 #include "os/unwind/frame_bytes.h"
 
+#include "os/leb128.h"
+
 enum {
     FORMAT_POINTER = 0x0,
     FORMAT_UNSIGNED = 0x1,
@@ -21,27 +23,19 @@ uint64_t frame_read_fixed(struct frame_bytes *bytes, size_t size_bytes)
     return value;
 }
 
-static uint64_t read_septets(struct frame_bytes *bytes, bool is_signed)
+static uint8_t next_byte(void *bytes)
 {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        uint8_t byte = frame_read_byte(bytes);
-        value |= (uint64_t)(byte & 0x7F) << shift;
-        if (!(byte & 0x80))
-            return is_signed && (byte & 0x40) ? value | ~UINT64_C(0x7F) << shift : value;
-    }
-    bytes->has_failed = true;
-    return 0;
+    return frame_read_byte(bytes);
 }
 
 uint64_t frame_read_unsigned(struct frame_bytes *bytes)
 {
-    return read_septets(bytes, false);
+    return leb128_read(next_byte, bytes, false, &bytes->has_failed);
 }
 
 int64_t frame_read_signed(struct frame_bytes *bytes)
 {
-    return (int64_t)read_septets(bytes, true);
+    return (int64_t)leb128_read(next_byte, bytes, true, &bytes->has_failed);
 }
 
 uint64_t frame_read_encoded(struct frame_bytes *bytes, uint8_t encoding)
