@@ -1,6 +1,7 @@
 #include "os/file.h"
 
 #include "os/output.h"
+#include "os/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,12 +60,8 @@ static int check_head(const struct os_file *file, const char *text)
 {
     char head[HEAD_BYTES];
     size_t used = 0;
-    for (long bytes = 1; bytes && used<sizeof head; used += bytes> 0 ? (size_t)bytes : 0) {
-        bytes = syscall(SYS_pread64, file->descriptor.number, head + used, sizeof head - used, used);
-        if (bytes < 0 && errno != EINTR)
-            return errno;
-    }
-    return memmem(head, used, text, strlen(text)) ? EBUSY : 0;
+    int error = os_read_up_to(file->descriptor.number, 0, head, sizeof head, &used);
+    return error ?: memmem(head, used, text, strlen(text)) ? EBUSY : 0;
 }
 
 /* Where the file system has no locks, the head is all that there is to go by. */

@@ -2,13 +2,13 @@
 
 #include "os/file.h"
 #include "os/output.h"
+#include "os/reader.h"
 #include "os/replacement.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define PRIVATE_MODE (S_IRUSR | S_IWUSR)
@@ -52,18 +52,12 @@ int os_private_append(struct os_private_file *file, const void *data, size_t byt
 int os_private_append_file(struct os_private_file *file, int source, uint64_t source_bytes, void *piece,
                            size_t piece_bytes)
 {
-    for (uint64_t done = 0; done < source_bytes;) {
-        long bytes = syscall(SYS_pread64, source, piece, min_size(piece_bytes, source_bytes - done), done);
-        if (bytes < 0 && errno == EINTR)
-            continue;
-        if (bytes <= 0)
-            return bytes ? errno : EIO;
-        int error = os_private_append(file, piece, (size_t)bytes);
-        if (error)
-            return error;
-        done += (uint64_t)bytes;
+    int error = 0;
+    for (uint64_t done = 0; done < source_bytes && !error; done += piece_bytes) {
+        size_t bytes = min_size(piece_bytes, source_bytes - done);
+        error = os_read_exactly(source, done, piece, bytes) ?: os_private_append(file, piece, bytes);
     }
-    return 0;
+    return error;
 }
 
 void os_private_drop_name(struct os_private_file *file)

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stddef.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -38,4 +37,25 @@ bool os_read_pieces(const char *path, char end, bool (*visit)(char *piece, void 
 bool os_read_lines(const char *path, bool (*visit)(char *line, void *context), void *context)
 {
     return os_read_pieces(path, '\n', visit, context);
+}
+
+int os_read_up_to(int descriptor, uint64_t offset, void *data, size_t most_bytes, size_t *bytes)
+{
+    for (*bytes = 0; *bytes < most_bytes;) {
+        long count =
+            syscall(SYS_pread64, descriptor, (char *)data + *bytes, most_bytes - *bytes, offset + *bytes);
+        if (count == 0)
+            break;
+        if (count > 0)
+            *bytes += (size_t)count;
+        else if (errno != EINTR)
+            return errno;
+    }
+    return 0;
+}
+
+int os_read_exactly(int descriptor, uint64_t offset, void *data, size_t bytes)
+{
+    size_t read_bytes = 0;
+    return os_read_up_to(descriptor, offset, data, bytes, &read_bytes) ?: read_bytes < bytes ? EIO : 0;
 }

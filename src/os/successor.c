@@ -3,13 +3,13 @@
 
 #include "os/memory.h"
 #include "os/output.h"
+#include "os/reader.h"
 #include "os/replacement.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define COPY_BYTES (256 * KIB)
@@ -35,16 +35,13 @@ static int begin(struct os_successor *successor, struct os_file *file)
 static int copy(struct os_successor *successor, const struct os_file *file, char *piece)
 {
     while (successor->from + successor->bytes < file->bytes) {
-        long bytes = syscall(SYS_pread64, file->descriptor.number, piece, COPY_BYTES,
-                             successor->from + successor->bytes);
-        if (bytes < 0 && errno == EINTR)
-            continue;
-        if (bytes <= 0)
-            return bytes ? errno : EIO;
-        int error = os_write(successor->descriptor.number, (int64_t)successor->bytes, piece, (size_t)bytes);
+        uint64_t offset = successor->from + successor->bytes;
+        size_t bytes = min_size(COPY_BYTES, file->bytes - offset);
+        int error = os_read_exactly(file->descriptor.number, offset, piece, bytes)
+                        ?: os_write(successor->descriptor.number, (int64_t)successor->bytes, piece, bytes);
         if (error)
             return error;
-        successor->bytes += (uint64_t)bytes;
+        successor->bytes += bytes;
     }
     return 0;
 }
