@@ -21,7 +21,8 @@ static bool make_absolute(char name[PATH_MAX], const char *key, struct options_e
     if (strcmp(name, "-") == 0)
         return refuse(error, "%s cannot be standard error; give a name", key);
     if (!os_current_folder(folder))
-        return refuse(error, "cannot find the current directory; give the full path for %s", key);
+        return refuse(error, "cannot find the current directory: %s; give the full path for %s",
+                      strerrordesc_np(errno), key);
     if (!file_name_in_folder(folder, name, path))
         return refuse(error, "the full path for %s is too long; choose a shorter one", key);
     memcpy(name, path, PATH_MAX);

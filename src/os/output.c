@@ -73,6 +73,8 @@ int os_print(int descriptor, const char *format, ...)
 
 bool os_current_folder(char path[PATH_MAX])
 {
+    /* For a folder outside the process's root, the kernel gives a text that is no path. */
+    errno = ENOENT;
     return syscall(SYS_getcwd, path, PATH_MAX) > 0 && path[0] == '/';
 }
 

@@ -21,7 +21,7 @@ int os_vprint(int descriptor, const char *format, va_list arguments);
 /* Writes all of it, at an offset or OS_AT_END. Returns 0 or the error number, and may change errno. */
 int os_write(int descriptor, int64_t offset, const void *data, size_t bytes);
 
-/* False if it has been deleted, or cannot be reached. */
+/* False, with errno set, if it has been deleted, or cannot be reached. */
 bool os_current_folder(char path[PATH_MAX]);
 
 /* Runs none of the program's handlers. */

@@ -106,7 +106,7 @@ static bool rank_references(struct census *census)
     if (!entries)
         return false;
     size_t count = 0;
-    for (uint32_t id = 0; (id = intern_next(&tally->references, id));) {
+    for (uint32_t id = 0; !tally->lacks_references && (id = intern_next(&tally->references, id));) {
         const struct reference_key *key = intern_key(&tally->references, id);
         if (tally_count(tally, key->to)->is_listed)
             entries[count++] = (lgc_type_reference){tally_name(tally, key->from), tally_name(tally, key->to),

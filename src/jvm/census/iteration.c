@@ -21,10 +21,17 @@ struct iteration {
     uint64_t stray_bytes;
 };
 
+/* A class that has no number may itself be tagged as a stray. */
+static class_id class_of(jlong tag)
+{
+    return tag > 0 ? (class_id)tag : 0;
+}
+
 /* 0 if it has no name. */
 static jlong tag_class(JNIEnv *jni, struct iteration *iteration, jclass class, struct bytes *name)
 {
     jlong tag = java_name_class(jni, class, name) ? tally_class(iteration->tally, bytes_at(name, 0)) : 0;
+    iteration->tally->lacks_memory |= name->has_failed;
     (*iteration->jvmti)->SetTag(iteration->jvmti, class, tag);
     return tag;
 }
@@ -42,15 +49,15 @@ static bool tag_classes(JNIEnv *jni, struct iteration *iteration)
     }
     bytes_free(&name);
     java_free(classes);
-    return true;
+    return !iteration->tally->lacks_memory;
 }
 
 static jint JNICALL count_object(jlong class_tag, jlong bytes, jlong *tag, jint length, void *context)
 {
     (void)length;
     struct iteration *iteration = context;
-    if (class_tag) {
-        tally_add_objects(iteration->tally, (class_id)class_tag, 1, (uint64_t)bytes);
+    if (class_of(class_tag)) {
+        tally_add_objects(iteration->tally, class_of(class_tag), 1, (uint64_t)bytes);
         return 0;
     }
     iteration->stray_bytes += (uint64_t)bytes;
@@ -66,8 +73,8 @@ static void place_stray(JNIEnv *jni, struct iteration *iteration, jobject stray,
     jlong tag = 0, bytes = 0;
     (*jvmti)->GetTag(jvmti, class, &tag);
     tag = tag ?: tag_class(jni, iteration, class, name);
-    if (tag > 0 && (*jvmti)->GetObjectSize(jvmti, stray, &bytes) == JVMTI_ERROR_NONE) {
-        tally_add_objects(iteration->tally, (class_id)tag, 1, (uint64_t)bytes);
+    if (class_of(tag) && (*jvmti)->GetObjectSize(jvmti, stray, &bytes) == JVMTI_ERROR_NONE) {
+        tally_add_objects(iteration->tally, class_of(tag), 1, (uint64_t)bytes);
         iteration->stray_objects--;
         iteration->stray_bytes -= (uint64_t)bytes;
     }
@@ -105,9 +112,9 @@ static jint JNICALL count_reference(jvmtiHeapReferenceKind kind, const jvmtiHeap
     (void)length;
     struct tally *tally = ((struct iteration *)context)->tally;
     if (kind == JVMTI_HEAP_REFERENCE_FIELD || kind == JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT)
-        tally_add_references(tally, (class_id)referrer_class_tag, (class_id)class_tag, 1);
+        tally_add_references(tally, class_of(referrer_class_tag), class_of(class_tag), 1);
     else if (kind == JVMTI_HEAP_REFERENCE_STATIC_FIELD)
-        tally_add_references(tally, tally_statics_of(tally, (class_id)*referrer_tag), (class_id)class_tag, 1);
+        tally_add_references(tally, tally_statics_of(tally, class_of(*referrer_tag)), class_of(class_tag), 1);
     return JVMTI_VISIT_OBJECTS;
 }
 
@@ -164,7 +171,9 @@ bool iteration_take_census(JNIEnv *jni, enum census_trigger trigger, bool wants_
     }
     if (is_counted)
         return census_publish(iteration.tally);
+    bool lacks_memory = !iteration.tally || iteration.tally->lacks_memory;
     tally_free(iteration.tally);
-    census_discard(pauses_last().id, "JVMTI has refused to iterate");
+    census_discard(pauses_last().id,
+                   lacks_memory ? "there is no memory for it" : "JVMTI has refused to iterate");
     return false;
 }

@@ -34,8 +34,12 @@ class_id tally_class(struct tally *tally, const char *name)
 class_id tally_statics_of(struct tally *tally, class_id class)
 {
     char *name = NULL;
-    if (!class || asprintf(&name, NAME_OF_STATICS "%s", tally_name(tally, class)) < 0)
+    if (!class)
         return 0;
+    if (asprintf(&name, NAME_OF_STATICS "%s", tally_name(tally, class)) < 0) {
+        tally->lacks_references = true;
+        return 0;
+    }
     class = tally_class(tally, name);
     free(name);
     return class;
@@ -51,9 +55,11 @@ void tally_add_objects(struct tally *tally, class_id class, uint64_t objects, ui
 
 void tally_add_references(struct tally *tally, class_id from, class_id to, uint64_t count)
 {
-    uint32_t id = from && to ? intern_find(&tally->references, &(struct reference_key){from, to},
-                                           sizeof(struct reference_key), true)
-                             : 0;
+    if (!from || !to)
+        return;
+    uint32_t id = intern_find(&tally->references, &(struct reference_key){from, to},
+                              sizeof(struct reference_key), true);
+    tally->lacks_references |= !id;
     if (id)
         *(uint64_t *)intern_value(&tally->references, id) += count;
 }

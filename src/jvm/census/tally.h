@@ -70,6 +70,7 @@ struct reference_key {
 struct tally {
     struct census_facts facts;
     bool lacks_memory;
+    bool lacks_references;          /* some found no memory, so none are reported */
     struct intern_table classes;    /* of struct class_count; some only hold others, and have no objects */
     struct intern_table references; /* from struct reference_key to a uint64_t */
     size_t path_count;
