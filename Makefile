@@ -55,9 +55,10 @@ clients: product
 faults:
 	@scripts/require build check
 	@$(configure) -DLUCIDGC_TESTS=ON
-	@$(compile) --target fault_programs
+	@$(compile) --target fault_programs lucidgc_jvm jvm_test_programs
 	@BUILD_DIRECTORY="$(BUILD)" THOROUGH=1 python3 -B tests/faults/test_faults.py
 	@BUILD_DIRECTORY="$(BUILD)" python3 -B tests/faults/sweep.py
+	@BUILD_DIRECTORY="$(BUILD)" python3 -B tests/faults/agent_sweep.py
 
 # It has build directories of its own, inside that one.
 sanitize:

@@ -22,7 +22,9 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(FAULT_SEED 1 CACHE STRING "The seed of the sample of faults")
 add_test(NAME faults.sample
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/sweep.py --sample 150 --seed ${FAULT_SEED})
-set(tests faults.sample)
+add_test(NAME faults.agent COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/agent_sweep.py
+                                   --places 3 process_vm_readv mremap calloc)
+set(tests faults.sample faults.agent)
 foreach(class List Lacks Limits Restore)
     string(TOLOWER faults.${class} name)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_faults.py -v ${class})

@@ -76,12 +76,39 @@ CALLS = {
     "write": call("ENOSPC EIO EPIPE EINTR", SHORT, DISK_FILLS),
 }
 
+# Those that only the HotSpot agent makes. EFAULT and EIO are the answers for unmapped memory.
+AGENT_CALLS = {
+    "calloc": call("ENOMEM"),
+    "malloc": call("ENOMEM"),
+    "mkdir": call("ENOSPC EACCES"),
+    "opendir": call("EMFILE"),
+    "posix_spawn": call("EAGAIN ENOMEM"),
+    "pread": call("ENOMEM"),
+    "process_vm_readv": call("ENOMEM EPERM ENOSYS"),
+    "readdir": call("EIO"),
+    "scandir": call("ENOMEM EMFILE"),
+    "uname": call("EPERM"),
+    "waitpid": call("ECHILD"),
+}
+EVERY_CALL = CALLS | AGENT_CALLS
+
 # The other functions of libc that src/os may use, beside those for strings and memory.
-# They make no system call, or none whose failure libc passes on.
+# They make no system call, or none whose failure libc passes on as the system's.
 INFALLIBLE = set("""
     __errno_location __libc_single_threaded __libc_stack_end _dl_find_object _exit abort dl_iterate_phdr
     dlerror dlsym explicit_bzero get_nprocs getauxval getpid gettid isatty makecontext
     program_invocation_short_name pthread_attr_destroy pthread_attr_getstack pthread_attr_init
     pthread_attr_setstacksize pthread_detach pthread_self secure_getenv sigaddset sigdelset sigemptyset
     sigfillset snprintf stpcpy syscall sysconf vsnprintf
+    closedir dladdr dlclose dlopen fnmatch free geteuid posix_spawn_file_actions_addclosefrom_np
+    posix_spawn_file_actions_adddup2 posix_spawn_file_actions_addopen posix_spawn_file_actions_destroy
+    posix_spawn_file_actions_init posix_spawnattr_destroy posix_spawnattr_init posix_spawnattr_setflags
+    posix_spawnattr_setsigdefault posix_spawnattr_setsigmask
 """.split())
+
+
+def errors_of(name: str, lasts: bool) -> list[int]:
+    """A full disk stays full. Interruptions end, but for waits, which a frequent signal always cuts short."""
+    if not lasts:
+        return [error for error in EVERY_CALL[name].errors if error != DISK_FILLS]
+    return [error for error in EVERY_CALL[name].errors if error != errno.EINTR or name == "futex_wait"]

@@ -1,4 +1,5 @@
-/* Preloaded between the collector and libc, it makes the collector's system calls fail, and nobody else's.
+/* Preloaded between the collector and libc, it makes the collector's or the agent's system calls fail, and
+ * nobody else's.
  *
  *   FAULT="CALL FIRST LAST ERROR"  which calls fail, counted from 1 over all threads and forked children
  *   FAULT_ALWAYS="CALL ERROR"      another call, which never works
@@ -26,12 +27,17 @@
     X(access) X(clock_gettime) X(fchmod) X(fchown) X(fcntl) X(flock) X(fstat) X(ftruncate) X(getrlimit) \
     X(getrusage) X(linkat) X(lstat) X(madvise) X(memfd_create) X(mincore) X(mmap) X(mprotect) X(mremap) \
     X(munmap) X(prctl) X(readlink) X(rename) X(sched_getaffinity) X(sched_setscheduler) \
-    X(sched_yield) X(sigaction) X(sigaltstack) X(stat) X(sysinfo) X(tgkill) X(unlink)
-#define RETURNING_ERROR(X) X(pthread_create) X(pthread_getattr_np) X(pthread_setname_np) X(pthread_sigmask)
+    X(sched_yield) X(sigaction) X(sigaltstack) X(stat) X(sysinfo) X(tgkill) X(unlink) \
+    X(mkdir) X(pread) X(process_vm_readv) X(scandir) X(uname) X(waitpid)
+#define RETURNING_NULL(X) X(opendir) X(readdir)
+#define RETURNING_ERROR(X) \
+    X(pthread_create) X(pthread_getattr_np) X(pthread_setname_np) X(pthread_sigmask) X(posix_spawn)
 #define BY_NUMBER(X) \
     X(close) X(getcwd) X(ioctl) X(msync) X(openat) X(pread64) X(pwrite64) X(read) X(readlinkat) \
     X(rt_sigprocmask) X(rt_sigtimedwait) X(userfaultfd) X(write)
-#define ALL_CALLS(X) SETTING_ERRNO(X) RETURNING_ERROR(X) BY_NUMBER(X) X(futex_wait) X(futex_wake)
+#define ALL_CALLS(X) \
+    SETTING_ERRNO(X) RETURNING_NULL(X) RETURNING_ERROR(X) BY_NUMBER(X) X(futex_wait) X(futex_wake) \
+    X(malloc) X(calloc)
 /* clang-format on */
 
 #define AS_CONSTANT(name) CALL_##name,
@@ -64,7 +70,6 @@ static struct {
     bool is_ready;
     function *real[CALL_COUNT];
     function *real_syscall;
-    uintptr_t code_start, code_end;
     struct tally *tallies;
     enum call call;
     long first, last, error;
@@ -72,21 +77,6 @@ static struct {
     bool ignores_hints;
     const char *root;
 } injector = {.call = CALL_COUNT};
-
-static int find_collector(struct dl_phdr_info *module, size_t size, void *unused)
-{
-    (void)size;
-    (void)unused;
-    if (!strstr(module->dlpi_name, "/libgc.so") && !strstr(module->dlpi_name, "/liblucidgc.so"))
-        return 0;
-    for (const ElfW(Phdr) *each = module->dlpi_phdr; each < module->dlpi_phdr + module->dlpi_phnum; each++) {
-        if (each->p_type == PT_LOAD && each->p_flags & PF_X) {
-            injector.code_start = module->dlpi_addr + each->p_vaddr;
-            injector.code_end = injector.code_start + each->p_memsz;
-        }
-    }
-    return 1;
-}
 
 static enum call read_call(char **text)
 {
@@ -140,13 +130,16 @@ __attribute__((constructor)) static void get_ready(void)
     injector.ignores_hints = getenv("FAULT_IGNORES_HINTS");
     injector.root = getenv("FAULT_ROOT");
     map_tallies(getenv("FAULT_TALLY"));
-    dl_iterate_phdr(find_collector, NULL);
 }
 
-static bool is_collectors(const void *caller)
+static bool is_collectors(void *caller)
 {
     get_ready();
-    return (uintptr_t)caller >= injector.code_start && (uintptr_t)caller < injector.code_end;
+    struct dl_find_object module;
+    if (_dl_find_object(caller, &module) != 0)
+        return false;
+    const char *name = module.dlfo_link_map->l_name;
+    return strstr(name, "/libgc.so") || strstr(name, "/liblucidgc");
 }
 
 /* The error that this call is to have, or 0. */
@@ -167,13 +160,15 @@ static long fail(long error)
     return -1;
 }
 
-static long call_function(enum call call, const void *caller, long a, long b, long c, long d, long e, long f)
+static long call_function(enum call call, void *caller, long a, long b, long c, long d, long e, long f)
 {
     /* The other clocks are read without the kernel. */
     bool counts = is_collectors(caller) && (call != CALL_clock_gettime || (int)a == CLOCK_THREAD_CPUTIME_ID);
     long error = counts ? verdict(call) : 0;
+    if (error && call >= CALL_pthread_create)
+        return error;
     if (error)
-        return call >= CALL_pthread_create ? error : fail(error);
+        return fail(error) + (call >= CALL_opendir);
     if (counts && call == CALL_mmap && injector.ignores_hints && !(d & MAP_FIXED))
         a = 0;
     return injector.real[call](a, b, c, d, e, f, 0);
@@ -188,7 +183,29 @@ static long call_function(enum call call, const void *caller, long a, long b, lo
     }
 
 SETTING_ERRNO(AS_WRAPPER)
+RETURNING_NULL(AS_WRAPPER)
 RETURNING_ERROR(AS_WRAPPER)
+
+void *libc_malloc(size_t bytes) __asm__("__libc_malloc");
+void *libc_calloc(size_t count, size_t item_bytes) __asm__("__libc_calloc");
+
+/* The loader allocates before the injector can get ready, and while it does. */
+static bool lacks_memory(enum call call, void *caller)
+{
+    return injector.tallies && is_collectors(caller) && verdict(call) && fail(ENOMEM);
+}
+
+void *wrap_malloc(size_t bytes) __asm__("malloc");
+void *wrap_malloc(size_t bytes)
+{
+    return lacks_memory(CALL_malloc, __builtin_return_address(0)) ? NULL : libc_malloc(bytes);
+}
+
+void *wrap_calloc(size_t count, size_t item_bytes) __asm__("calloc");
+void *wrap_calloc(size_t count, size_t item_bytes)
+{
+    return lacks_memory(CALL_calloc, __builtin_return_address(0)) ? NULL : libc_calloc(count, item_bytes);
+}
 
 static enum call call_of(long number, long first_argument, long second_argument)
 {

@@ -80,6 +80,14 @@ class Outcome(NamedTuple):
     faults: int
 
 
+def kind_of(outcome: Outcome) -> str:
+    if outcome.complaint:
+        return "wrong"
+    if not outcome.faults:
+        return "not reached"
+    return "ended with a message" if outcome.status else "ran on"
+
+
 def clean_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith(("GC_", "FAULT", "LD_"))}
 
@@ -156,6 +164,20 @@ def complaint_about(status: int, output: str, messages: str, folder: Path, fault
     return ""
 
 
+def read_tallies(path: Path) -> tuple[dict[str, int], int]:
+    """How often each call was made, and how many failed."""
+    tallies = list(struct.iter_unpack("32sqq", path.read_bytes()))
+    return ({call.rstrip(b"\0").decode(): count for call, count, _ in tallies},
+            sum(failed for _, _, failed in tallies))
+
+
+def fault_variables(fault: Fault | None, lasting_fault: Fault | None) -> dict[str, str]:
+    variables = {"FAULT": " ".join(map(str, fault))} if fault else {}
+    if lasting_fault:
+        variables["FAULT_ALWAYS"] = f"{lasting_fault.call} {lasting_fault.error}"
+    return variables
+
+
 def run_tour(setup: Setup, scene: Scene = PLAIN, fault: Fault | None = None, launcher: Sequence[str] = (),
              options: str = "gc-threads=2", notice: str = "") -> Outcome:
     """Fallbacks for the reason `notice` are expected."""
@@ -166,10 +188,7 @@ def run_tour(setup: Setup, scene: Scene = PLAIN, fault: Fault | None = None, lau
         parts += [f"{option}={file}" for option, file in OUTPUTS.items()]
         environment = clean_environment() | {"LUCIDGC_OPTIONS": ",".join(filter(None, parts)),
                                              "FAULT_TALLY": str(folder / "tally")}
-        if fault:
-            environment["FAULT"] = " ".join(map(str, fault))
-        if scene.lasting_fault:
-            environment["FAULT_ALWAYS"] = f"{scene.lasting_fault.call} {scene.lasting_fault.error}"
+        environment |= fault_variables(fault, scene.lasting_fault)
         if scene.ignores_hints:
             environment["FAULT_IGNORES_HINTS"] = "1"
         command = [*launcher, "env", f"LD_PRELOAD={INJECTOR}", setup.program("tour"), *scene.arguments]
@@ -178,12 +197,9 @@ def run_tour(setup: Setup, scene: Scene = PLAIN, fault: Fault | None = None, lau
                                    errors="replace", timeout=HANG_SECONDS)
         except subprocess.TimeoutExpired as expiry:
             return Outcome("hang", 0, (expiry.stderr or b"").decode(errors="replace"), {}, 1)
-        tallies = list(struct.iter_unpack("32sqq", (folder / "tally").read_bytes()))
         # Every child under gencon says so, and so does every process on an older kernel.
         reasons = "|".join(filter(None, ["forked child", "Linux 6.7", notice]))
         messages = re.sub(rf".*falls back to .*({reasons}).*\n", "", ended.stderr)
         faults = [each for each in (fault, scene.lasting_fault) if each]
         return Outcome(complaint_about(ended.returncode, ended.stdout, messages, folder, faults),
-                       ended.returncode, messages,
-                       {call.rstrip(b"\0").decode(): count for call, count, _ in tallies},
-                       sum(failed for _, _, failed in tallies))
+                       ended.returncode, messages, *read_tallies(folder / "tally"))

@@ -1,7 +1,6 @@
 """Makes the collector's system calls fail in turn: the Nth alone, and every one from the Nth on."""
 
 import argparse
-import errno
 import os
 import random
 import resource
@@ -11,8 +10,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from calls import CALLS, DISK_FILLS
-from subjects import FOR_EVER, PLAIN, SCENES, SETUPS, Fault, Outcome, Scene, Setup, run_tour
+from calls import CALLS, errors_of
+from subjects import FOR_EVER, PLAIN, SCENES, SETUPS, Fault, Scene, Setup, kind_of, run_tour
 
 # A call that means the same under each policy, and is made more often, fails at so many evenly spread places.
 # Any other fails at every place; if those are twice as many, the policies of each door take turns.
@@ -27,13 +26,6 @@ class Trial(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.setup.door} {self.setup.policy}, {self.scene.name}: {self.fault}"
-
-
-def errors_of(call: str, lasts: bool) -> list[int]:
-    """A full disk stays full. Interruptions end, but for waits, which a frequent signal always cuts short."""
-    if not lasts:
-        return [error for error in CALLS[call].errors if error != DISK_FILLS]
-    return [error for error in CALLS[call].errors if error != errno.EINTR or call == "futex_wait"]
 
 
 def trials_of(scene: Scene, call: str, counts: dict[Setup, int], is_exhaustive: bool) -> Iterator[Trial]:
@@ -75,14 +67,6 @@ def sample(trials: list[Trial], count: int, seed: int) -> list[Trial]:
     firsts = {(trial.scene, trial.fault.call): trial for trial in shuffled
               if trial.fault.first == 1 and trial.fault.last == FOR_EVER}
     return list(firsts.values()) + shuffled[:count]
-
-
-def kind_of(outcome: Outcome) -> str:
-    if outcome.complaint:
-        return "wrong"
-    if not outcome.faults:
-        return "not reached"
-    return "ended with a message" if outcome.status else "ran on"
 
 
 def main() -> int:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import machines
-from calls import CALLS, INFALLIBLE
+from calls import EVERY_CALL, INFALLIBLE
 from subjects import BUILD, SETUPS, Setup, clean_environment, run_tour
 
 MIB = 2**20
@@ -39,14 +39,13 @@ def calls_in(source: str, imports: set[str]) -> set[str]:
 
 class List(unittest.TestCase):
     def unlisted(self, source: str, imports: set[str]) -> set[str]:
-        return calls_in(source, imports) - {name.removesuffix("_wait") for name in CALLS} - INFALLIBLE
+        return calls_in(source, imports) - {name.removesuffix("_wait") for name in EVERY_CALL} - INFALLIBLE
 
     def test_every_call_of_the_sources_is_listed(self) -> None:
-        libraries = [BUILD / "lib/lucidgc/libgc.so.1", BUILD / "lib/liblucidgc.so"]
+        libraries = [BUILD / "lib/lucidgc/libgc.so.1", *(BUILD / "lib").glob("liblucidgc*.so")]
         symbols = subprocess.check_output(["nm", "--dynamic", "--undefined-only", *libraries], text=True)
         imports = set(re.findall(r" U (?:__(?=\w+_chk@))?(\w+?)(?:_chk)?@", symbols))
-        sources = {path.name: path.read_text() for path in SOURCES.rglob("*.[ch]")
-                   if path.parent.name != "agent"}
+        sources = {path.name: path.read_text() for path in SOURCES.rglob("*.[ch]")}
         self.assertLessEqual({"mmap", "tgkill", "ioctl"}, calls_in("".join(sources.values()), imports))
         for name, source in sources.items():
             self.assertEqual(self.unlisted(source, imports), set(), f"{name}: see calls.py and injector.c")
@@ -57,7 +56,7 @@ class List(unittest.TestCase):
                          {"mlock", "membarrier", "an instruction"})
 
     def test_the_injector_knows_the_same_calls(self) -> None:
-        self.assertEqual(set(run_tour(SETUPS[0]).calls), set(CALLS))
+        self.assertEqual(set(run_tour(SETUPS[0]).calls), set(EVERY_CALL))
 
 
 class Lacks(unittest.TestCase):
