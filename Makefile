@@ -74,7 +74,7 @@ bench: jdk
 fuzz:
 	@scripts/require build check fuzz
 	@$(configure) -DLUCIDGC_TESTS=ON
-	@$(compile) --target lucidgc_jvm jvm_test_programs fuzz_subject
+	@$(compile) --target product jvm_test_programs fuzz_subject
 	@BUILD_DIRECTORY="$(BUILD)" tests/fuzz/fuzz --jobs $(JOBS) $(FUZZ_FLAGS)
 
 soak:

@@ -46,7 +46,8 @@ add_command_harness(recording recording_mutator.c)
 add_command_harness(dump)
 add_command_harness(page)
 target_link_options(fuzz_page PRIVATE
-                    LINKER:--wrap=opendir,--wrap=getpwuid,--wrap=clock_gettime,--wrap=sleep_for,--wrap=page_open)
+                    LINKER:--wrap=opendir,--wrap=getpwuid,--wrap=clock_gettime,--wrap=sleep_for,--wrap=page_open
+                    LINKER:--wrap=sleep_while_equal)
 
 if(LUCIDGC_FUZZING)
     add_harness(commands $<TARGET_OBJECTS:lucidgc_engine> $<TARGET_OBJECTS:lucidgc_precise_door>)
@@ -64,5 +65,6 @@ add_executable(fuzz_subject subject.c)
 target_link_libraries(fuzz_subject PRIVATE lucidgc::lucidgc)
 
 add_test(NAME fuzz.seeds COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_fuzz_seeds.py -v)
-set_tests_properties(fuzz.seeds PROPERTIES TIMEOUT 300
+add_test(NAME fuzz.agent COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_fuzz_agent.py -v)
+set_tests_properties(fuzz.seeds fuzz.agent PROPERTIES TIMEOUT 300
                      ENVIRONMENT "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER}")

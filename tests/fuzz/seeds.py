@@ -1,5 +1,6 @@
 """Makes each harness's seeds with the writers of the build in BUILD_DIRECTORY and of the other tests."""
 
+import contextlib
 import io
 import json
 import os
@@ -23,6 +24,7 @@ from why_case import random_graph  # noqa: E402
 
 SUBJECT = BUILD / "tests/fuzz/fuzz_subject"
 JAVA = ["java", "-Xmx16m", "-XX:TieredStopAtLevel=1", "-cp", str(BUILD / "tests/jvm/classes")]
+PAGE_HEAD_BYTES = 1624  # up to the spare ones of struct live_page
 DRIVEN = ["Driver", "shop.Failures"]
 RECORDER = "max-heap=8m census census-references sites sample-interval=256k alert-growth=3 alert-share=5"
 
@@ -137,14 +139,23 @@ def commands(scratch: Path) -> list[bytes]:
             order(3) + order(6, 0, b"./" * 2000 + b"%p"), order(3) + order(4, 0, b"/" * 4096 + b"%p")]
 
 
+def page_of(process_id: int) -> Path:
+    for link in Path(f"/proc/{process_id}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if os.readlink(link).startswith("/memfd:lucidgc "):
+                return link
+    raise AssertionError(f"process {process_id} has no live page")
+
+
 def pages(scratch: Path) -> list[bytes]:
-    """A real page, as it is and as a JVM's."""
+    """A real page, as it is and as a JVM's, with and without an answer."""
     with subprocess.Popen([SUBJECT, scratch / "waiting.heapsnapshot", "wait"], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, env={"LUCIDGC_OPTIONS": "max-heap=8m"}) as subject:
         assert subject.stdout and subject.stdout.readline()
-        page = next(link for link in Path(f"/proc/{subject.pid}/fd").iterdir()
-                    if os.readlink(link).startswith("/memfd:lucidgc ")).read_bytes()[:4096].rstrip(b"\0")
-    return [page, page.replace(b"precise\0", b"jvm\0\0\0\0\0")]
+        page = page_of(subject.pid).read_bytes()[:PAGE_HEAD_BYTES]
+    answers = [b"", b"\3policy=gencon\nmax-heap=8m\n", b"\0033 holds the census", b"\4it is not recording"]
+    return [start + answer for start in (page, page.replace(b"precise\0", b"jvm\0\0\0\0\0"))
+            for answer in answers]
 
 
 def as_if_loaded(library: bytes) -> bytes:
