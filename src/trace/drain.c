@@ -1,5 +1,5 @@
 /* The marking loop. A wide graph is worked in batches, whose memory is fetched ahead.
- * A chain offers nothing to overlap, and is followed with the least work for each link. */
+ * A chain can only be guessed ahead, and is followed with the least work for each link. */
 #include "trace/mark_stack.h"
 #include "trace/stamps.h"
 #include "trace/worklist.h"
@@ -12,6 +12,8 @@ enum {
     /* Work between looks at whether another marker wants some: ten to twenty microseconds. */
     STEP_BATCHES = 12,
     CHAIN_STEP_ENTRIES = STEP_BATCHES * BATCH_ENTRIES / 2,
+    /* A chain mostly lies in the order of its making, or the reverse. Its later links are about this far. */
+    CHAIN_LEAD_BYTES = 1024,
 };
 
 const struct stamps *stamps;
@@ -45,6 +47,8 @@ ALWAYS_INLINE void follow_chain(struct marker *marker, struct stamper stamper)
         }
         const uintptr_t *start = entry_address(entry);
         marker->scanned_bytes += entry_code(entry);
+        __builtin_prefetch((const char *)start - CHAIN_LEAD_BYTES);
+        __builtin_prefetch((const char *)start + CHAIN_LEAD_BYTES);
         stamp(stamper, start);
         for (const uintptr_t *word = start + entry_code(entry) / sizeof *word; word > start;) {
             size_t offset = *--word - view.base;
