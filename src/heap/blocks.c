@@ -193,6 +193,11 @@ static void release_run(size_t first, size_t end, size_t dirty)
     block_counts.dirty_free -= dirty;
 }
 
+bool blocks_are_fresh(size_t first, size_t end)
+{
+    return find_block(first, end, false) == end && !count_dirty(first, end) && space_wants_huge_page(end - 1);
+}
+
 void blocks_note_touched(size_t end_block)
 {
     touched_end_block = max_size(touched_end_block, end_block);

@@ -39,6 +39,9 @@ void blocks_give(size_t first, size_t count);
 /* Records that blocks which stay taken are no longer zero. */
 void blocks_soil(size_t first, size_t count);
 
+/* Whether all from `first` up to `end` are free, hold no memory, and may have huge pages. */
+bool blocks_are_fresh(size_t first, size_t end);
+
 /* Records that free blocks below this one may hold memory, though they are zero. */
 void blocks_note_touched(size_t end_block);
 

@@ -172,6 +172,12 @@ static struct block_group *first_group_of_chunk(size_t block)
     return &space.groups[round_down(block, CHUNK_BLOCKS) / GROUP_BLOCKS];
 }
 
+bool space_wants_huge_page(size_t block)
+{
+    return block * BLOCK_BYTES >= HUGE_PAGES_FROM_BYTES &&
+           !LOAD_RELAXED(first_group_of_chunk(block)->small_pages);
+}
+
 /* The kernel would otherwise fill the hole again to make a huge page of the chunk. */
 static void use_small_pages(size_t block, bool small_pages)
 {
@@ -179,7 +185,7 @@ static void use_small_pages(size_t block, bool small_pages)
     struct block_group *group = first_group_of_chunk(block);
     if (chunk_offset < HUGE_PAGES_FROM_BYTES || group->small_pages == small_pages)
         return;
-    group->small_pages = small_pages;
+    STORE_RELAXED(group->small_pages, small_pages);
     os_prefer_huge_pages(space.base + chunk_offset, CHUNK_BYTES, !small_pages);
 }
 

@@ -64,6 +64,9 @@ bool space_release(size_t first_block, size_t blocks);
 /* Tells the space that these blocks, not dirty so far, are about to be written. */
 void space_prepare(size_t first_block, size_t blocks);
 
+/* False at the start of the heap, and around memory that has been given back. It needs no lock. */
+bool space_wants_huge_page(size_t block);
+
 /* Rounds a heap size up to where it would end anyway, because huge pages come whole. */
 size_t space_round_capacity(size_t bytes);
 

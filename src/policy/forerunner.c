@@ -1,6 +1,7 @@
 #include "policy/forerunner.h"
 
 #include "heap/heap.h"
+#include "heap/paging.h"
 #include "policy/collector.h"
 #include "policy/team.h"
 #include "trace/helpers.h"
@@ -25,7 +26,17 @@ static void touch_chunks(void)
 {
     for (size_t offset; (offset = forerunner.next) < forerunner.end && blocks_are_touched_ahead();)
         if (atomic_compare_exchange_strong(&forerunner.next, &offset, offset + CHUNK_BYTES))
-            os_touch(space.base + offset, CHUNK_BYTES);
+            paging_supply(offset);
+}
+
+/* The program is about to write to it. A chunk that was partly given back keeps its hole. */
+static void supply_unless_claimed(size_t offset, size_t first_block, size_t end_block)
+{
+    if (offset < first_block * BLOCK_BYTES || (blocks_are_touched_ahead() && offset < forerunner.next) ||
+        !blocks_are_fresh(end_block, (offset + CHUNK_BYTES) / BLOCK_BYTES))
+        return;
+    forerunner.next = offset + CHUNK_BYTES;
+    paging_supply(offset);
 }
 
 /* With the heap lock. */
@@ -42,6 +53,8 @@ static void on_fresh_blocks(size_t first_block, size_t end_block)
         min_size(block_counts.used * BLOCK_BYTES / HEAP_BYTES_PER_CHUNK, MOST_CHUNKS) * CHUNK_BYTES;
     size_t sure_bytes = (end_block + block_counts.capacity - block_counts.used + 1) * BLOCK_BYTES;
     size_t end = min_size(reached + lead_bytes, round_down(min_size(sure_bytes, space.bytes), CHUNK_BYTES));
+    if (end >= reached)
+        supply_unless_claimed(reached - CHUNK_BYTES, first_block, end_block);
     if (end <= reached)
         return;
     if (!helpers_alive()) {

@@ -1,5 +1,5 @@
-/* While a large heap grows, an idle helper touches its next pages, so that the kernel clears them on another
- * processor. */
+/* Has a growing heap's pages supplied a chunk at a time. In a large heap an idle helper does that ahead of
+ * the program, so that the kernel clears them on another processor. */
 #pragma once
 
 /* For a policy whose helpers have nothing else to do between pauses. */
