@@ -18,6 +18,7 @@ enum {
 static struct list *ballast;
 static lgc_cycle latest;
 static unsigned pauses;
+static int open_cycles;
 
 bool under_gencon(void)
 {
@@ -40,6 +41,7 @@ static void note(const lgc_event *event, void *unused)
 {
     (void)unused;
     pauses = event->kind == LGC_EVENT_CYCLE_START ? 0 : pauses + (event->kind == LGC_EVENT_PAUSE_END);
+    open_cycles += (event->kind == LGC_EVENT_CYCLE_START) - (event->kind == LGC_EVENT_CYCLE_END);
     if (event->kind == LGC_EVENT_CYCLE_END)
         latest = *event->cycle;
 }
@@ -63,7 +65,12 @@ static void mark_concurrently(void)
     struct list *last = ballast;
     while (last->next)
         last = last->next;
+    /* A cycle that began before the store might be past that end already. */
+    while (open_cycles)
+        GC_collect_a_little();
+    GC_disable();
     GC_hidden_pointer end = GC_HIDE_POINTER(memcpy(last->padding, &(void *){GC_malloc(1)}, sizeof(void *)));
+    GC_enable();
     GC_start_incremental_collection();
     while (GC_is_incremental_mode() && !GC_is_marked(*(void **)GC_REVEAL_POINTER(end)))
         usleep(1000);
