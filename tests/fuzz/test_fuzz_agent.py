@@ -32,7 +32,7 @@ SYS_FUTEX, FUTEX_WAKE = 202, 1
 ROUNDS = 25
 
 # No text can name a file outside the JVM's folder, or a command to run: the noise has no letter and no slash.
-TABLE = (seeds.SOURCE / "src/options/agent/table.c").read_text()
+TABLE = (seeds.HERE.parents[1] / "src/options/agent/table.c").read_text()
 KEYS = [key.encode() for key in re.findall(r'\{"([-\w]+)", OPTION', TABLE) if key != "alert-command"]
 VALUES = (b"on off on off auto jvmti 0 1 2 100 101 -1 10ms 1s 1.5h 1k 64k 1m 4m 1g 16e 99999999999999999999 "
           b"* Population* [B:byte[] a.jfr b.%p.jfr %seq %% % - . agent.jfr").split()
