@@ -3,6 +3,7 @@
 import re
 import statistics
 import unittest
+from collections import defaultdict
 
 from recorded.case import COLLECTING, COMMAND, EVERY_SETUP, RecorderCase, only, rising_from, under
 from recorded.cycles import Cycle, logged_cycles, reported_cycles
@@ -62,10 +63,14 @@ class Agreement(RecorderCase):
         """A busy machine takes the processor away just after most pauses. So the wall clock bounds each
         pause from above, and only the best of them from below; the thread's CPU clock bounds the median."""
         outcome = self.record("jfr=run.jfr,verbose-gc=run.xml,gc-threads=1", f"watch {steps}")
-        recorded = {event["gcId"]: event["duration"]
-                    for event in JDK.read(self.folder / "run.jfr").of("jdk.GCPhasePause")}
-        pauses = [recorded[cycle] for cycle in outcome.numbers("stall", "id")]
-        wall, cpu = (list(zip(outcome.numbers("stall", clock), pauses)) for clock in ("wall", "cpu"))
+        recorded = defaultdict(list)
+        for event in JDK.read(self.folder / "run.jfr").of("jdk.GCPhasePause"):
+            recorded[event["gcId"]].append(event["duration"])
+        # A concurrent cycle has had its pauses in other calls.
+        stalls = [stall for stall in outcome.said("stall") if len(recorded[int(stall["id"])]) == 1]
+        self.assertGreater(len(stalls), len(outcome.said("stall")) / 2)
+        pauses = [recorded[int(stall["id"])][0] for stall in stalls]
+        wall, cpu = (list(zip((int(stall[clock]) for stall in stalls), pauses)) for clock in ("wall", "cpu"))
         print(f"{self.setup}: pauses of {statistics.median(pauses) / 1e6:.3f} ms, and the program waits "
               f"{statistics.median(stall - pause for stall, pause in wall) / 1e6:.3f} ms longer")
         self.assertEqual([(stall, pause) for stall, pause in wall if stall < pause], [])

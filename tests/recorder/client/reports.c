@@ -19,13 +19,19 @@ static struct note *notes;
 static size_t note_count;
 static size_t ended_count;
 
+/* Not their count, while a concurrent cycle is open. */
+static uint64_t last_ended_id;
+
 static void take_note(const lgc_event *event, void *data)
 {
     (void)data;
     if (note_count == MOST_NOTES)
         abort();
     notes[note_count++] = (struct note){*event, event->cycle ? *event->cycle : (lgc_cycle){0}};
-    ended_count += event->kind == LGC_EVENT_CYCLE_END;
+    if (event->kind == LGC_EVENT_CYCLE_END) {
+        ended_count++;
+        last_ended_id = event->cycle->id;
+    }
 }
 
 static void watch(char **arguments)
@@ -103,7 +109,7 @@ static void report_stall(struct stopwatch start)
 {
     uint64_t wall_ns = own_clock_ns(CLOCK_MONOTONIC) - start.wall_ns;
     uint64_t cpu_ns = own_clock_ns(CLOCK_THREAD_CPUTIME_ID) - start.cpu_ns;
-    say("stall\tid=%zu\twall=%lu\tcpu=%lu", ended_count, wall_ns, cpu_ns);
+    say("stall\tid=%lu\twall=%lu\tcpu=%lu", last_ended_id, wall_ns, cpu_ns);
 }
 
 /* COUNT */
