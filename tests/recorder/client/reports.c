@@ -30,7 +30,7 @@ static void take_note(const lgc_event *event, void *data)
     notes[note_count++] = (struct note){*event, event->cycle ? *event->cycle : (lgc_cycle){0}};
     if (event->kind == LGC_EVENT_CYCLE_END) {
         ended_count++;
-        last_ended_id = event->cycle->id;
+        last_ended_id = notes[note_count - 1].cycle.id;
     }
 }
 
