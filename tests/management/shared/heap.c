@@ -69,18 +69,11 @@ static uint64_t cycles_for_garbage(void)
     return statistics_now().cycles;
 }
 
-static void count_event(const lgc_event *event, void *count)
-{
-    (void)event;
-    ++*(uint64_t *)count;
-}
-
 static uint64_t cycles_begun_for_garbage(void)
 {
-    static uint64_t count;
-    lgc_hook_add(LGC_EVENT_BIT(LGC_EVENT_CYCLE_START), count_event, &count);
+    record(EVENT(CYCLE_START));
     cycles_for_garbage();
-    return count;
+    return count_of_kind(LGC_EVENT_CYCLE_START);
 }
 
 TEST_UNDER(COLLECTING, initial_heap_fills_before_the_first_cycle)
